@@ -1,0 +1,60 @@
+# SIMD in WebAssembly needs this toolchain. Any go command from 1.21 on fetches it.
+export GOTOOLCHAIN := go1.27.3
+export GOEXPERIMENT := simd
+export GOFLAGS := -trimpath -buildvcs=false
+
+WASM := GOOS=js GOARCH=wasm
+GO_PACKAGES := ./core/... ./wasm/...
+GO_SOURCES := go.mod $(shell find core wasm -name '*.go' -not -name '*_test.go')
+JS_SOURCES := $(shell find js/src js/scripts -type f)
+BIN := node_modules/.bin
+INSTALLED := node_modules/.package-lock.json
+
+.PHONY: build package demo test lint format test-go test-node test-browser clean
+
+build: js/dist/mdp-bounds.wasm js/dist/node.js
+
+# What npm runs before it packs, or installs from git.
+package: build
+
+$(INSTALLED): package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund >&2
+	@touch $@
+
+js/dist/mdp-bounds.wasm: $(GO_SOURCES)
+	$(WASM) go build -ldflags='-s -w' -o $@ ./wasm
+
+js/dist/node.js: $(JS_SOURCES) $(INSTALLED)
+	node js/scripts/bundle.mjs "$$(go env GOROOT)"
+	$(BIN)/tsc -p js || (rm -f $@; false)
+
+demo: build
+	node js/dist/cli.js --example inventory
+
+test: lint test-go test-node test-browser
+
+lint: package
+	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l core wasm); test -z "$$unformatted" || (echo "Run make format: $$unformatted"; false)
+	go vet $(GO_PACKAGES)
+	$(WASM) go vet $(GO_PACKAGES)
+	go tool staticcheck $(GO_PACKAGES)
+	staticcheck=$$(go tool -n staticcheck) && $(WASM) "$$staticcheck" $(GO_PACKAGES)
+	$(BIN)/biome ci --error-on-warnings
+	$(BIN)/publint --strict
+
+format: $(INSTALLED)
+	"$$(go env GOROOT)/bin/gofmt" -w core wasm
+	$(BIN)/biome check --write
+
+test-go:
+	go test $(GO_PACKAGES)
+	$(WASM) go test -exec "$(CURDIR)/js/scripts/go-wasm-exec" $(GO_PACKAGES)
+
+test-node: package
+	node --test js/test/*.test.mjs
+
+test-browser: package
+	CHROMIUM="$$(js/scripts/chromium.sh)" node --test --test-concurrency=1 $(wildcard js/test/browser/*.test.mjs site/test/*.test.mjs)
+
+clean:
+	rm -rf js/dist site/dist
