@@ -1,0 +1,85 @@
+// Package kernel holds stochastic matrices and their products. It is the only
+// home of SIMD and unsafe: every loop here trusts the checks made by New.
+package kernel
+
+// Matrix is a stochastic matrix whose equal rows are stored once.
+//
+// Products work on the distinct rows: row i of the matrix is distinct row
+// RowOf[i]. A row that New was told to skip maps to distinct row 0, so that a
+// gather through RowOf needs no branch. Callers must not change RowOf.
+type Matrix struct {
+	Columns int
+	RowOf   []int32
+
+	spans   []span
+	values  []float64
+	indices []int32
+	entries int
+	longest int32
+	// every lists the distinct rows, and classEnd says where each class of them ends.
+	every    []int32
+	classEnd [classes]int32
+}
+
+// span locates a distinct row in values and indices.
+type span struct {
+	value, index, length int32
+	// run is the first column of a long row without holes, and otherwise -1.
+	run int32
+}
+
+// shortestRun is the length from which contiguous loads repay a call of their own.
+const shortestRun = 24
+
+// Distinct returns the number of distinct rows.
+func (m *Matrix) Distinct() int { return len(m.spans) }
+
+// Entries returns the number of probabilities stored in the distinct rows.
+func (m *Matrix) Entries() int { return m.entries }
+
+// Rounding bounds the rounding error of a mean, as a share of the largest entry of the vector.
+func (m *Matrix) Rounding() float64 { return float64(m.longest/2+16) * 0x1p-53 }
+
+// Row returns row i of the matrix, as DistinctRow does.
+func (m *Matrix) Row(i int) (columns []int32, probabilities []float64) {
+	return m.DistinctRow(int(m.RowOf[i]))
+}
+
+// DistinctRow returns views of distinct row r. The columns increase. A mostly
+// full row may hold zeros, which code that follows the support must pass over.
+func (m *Matrix) DistinctRow(r int) (columns []int32, probabilities []float64) {
+	s := m.spans[r]
+	return m.indices[s.index : s.index+s.length], m.values[s.value : s.value+s.length]
+}
+
+// Select returns the matrix whose row k is row rows[k] of m. It shares m's
+// storage, and keeps only the distinct rows that it needs.
+func (m *Matrix) Select(rows []int32) *Matrix {
+	selected := &Matrix{Columns: m.Columns, RowOf: make([]int32, len(rows)), values: m.values, indices: m.indices}
+	selected.spans = make([]span, 0, min(len(rows), len(m.spans)))
+	renumbered := make([]int32, len(m.spans))
+	for k, i := range rows {
+		r := m.RowOf[i]
+		if renumbered[r] == 0 {
+			selected.spans = append(selected.spans, m.spans[r])
+			selected.entries += int(m.spans[r].length)
+			renumbered[r] = int32(len(selected.spans))
+		}
+		selected.RowOf[k] = renumbered[r] - 1
+	}
+	selected.sortByClass()
+	return selected
+}
+
+// Export returns a copy of the matrix as shared sparse rows.
+func (m *Matrix) Export() Rows {
+	rows := Rows{Columns: m.Columns, RowOf: append([]int32(nil), m.RowOf...)}
+	for r := range m.spans {
+		columns, probabilities := m.DistinctRow(r)
+		for k, p := range probabilities {
+			rows.Add(int(columns[k]), p)
+		}
+		rows.EndRow()
+	}
+	return rows
+}

@@ -1,0 +1,166 @@
+package kernel
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+)
+
+// A table has a row for each state, with an entry for each action. Its loops go
+// along a row in chunks of 1, 2, 4 or 8, and the last chunk steps back to end
+// with the row: reading an entry twice changes neither a minimum nor a copy.
+
+// RowMeans is the result of a product: one mean for each distinct row.
+type RowMeans struct {
+	matrix *Matrix
+	first  unsafe.Pointer
+	stride int64
+}
+
+// Gather views the result of Means.
+func (m *Matrix) Gather(means []float64) RowMeans {
+	need(len(means) == len(m.spans))
+	return RowMeans{m, offset(means, 0), 8}
+}
+
+// GatherLane views one of the four vectors in the result of QuadMeans.
+func (m *Matrix) GatherLane(means []Quad, lane int) RowMeans {
+	need(len(means) == len(m.spans))
+	return RowMeans{m, unsafe.Pointer(&means[0][lane]), 32}
+}
+
+// At returns the mean under row i of the matrix.
+func (g RowMeans) At(i int) float64 {
+	return *(*float64)(unsafe.Add(g.first, int64(g.matrix.RowOf[i])*g.stride))
+}
+
+// rowsFrom locates count entries of RowOf.
+func (g RowMeans) rowsFrom(first, count int) unsafe.Pointer {
+	return offset(g.matrix.RowOf[first:first+count], 0)
+}
+
+// gathered is the means for entries k and k+1 of rowOf.
+func gathered(means, rowOf unsafe.Pointer, stride, k int64) lanes {
+	return join(*(*float64)(unsafe.Add(means, index(rowOf, k)*stride)), *(*float64)(unsafe.Add(means, index(rowOf, k+1)*stride)))
+}
+
+// AddTo sets dst[k] to table[k] plus the mean under row first+k.
+func (g RowMeans) AddTo(dst, table []float64, first int) {
+	need(len(dst) == len(table))
+	out, t, r, means, stride := offset(dst, 0), offset(table, 0), g.rowsFrom(first, len(dst)), g.first, g.stride
+	whole := len(dst) &^ 7
+	for n := whole; n > 0; n -= 8 {
+		store(out, 0, load(t, 0).Add(gathered(means, r, stride, 0)))
+		store(out, 2, load(t, 2).Add(gathered(means, r, stride, 2)))
+		store(out, 4, load(t, 4).Add(gathered(means, r, stride, 4)))
+		store(out, 6, load(t, 6).Add(gathered(means, r, stride, 6)))
+		out, t, r = unsafe.Add(out, 64), unsafe.Add(t, 64), unsafe.Add(r, 32)
+	}
+	for k := whole; k < len(dst); k++ {
+		dst[k] = table[k] + g.At(first+k)
+	}
+}
+
+// AddChosen sets dst[s] to the entry of table that chosen picks in row s, plus the mean under that pair's row.
+func (g RowMeans) AddChosen(dst, table []float64, chosen []int32) {
+	width, rowOf := len(table)/len(dst), g.matrix.RowOf
+	need(len(chosen) == len(dst) && len(table) == len(rowOf))
+	for s, a := range chosen {
+		pair := s*width + int(a)
+		dst[s] = table[pair] + *(*float64)(unsafe.Add(g.first, index(offset(rowOf, 0), int64(pair))*g.stride))
+	}
+}
+
+// RowMin sets dst[s] to the least entry in row s of table. NaN marks an entry to pass over.
+func RowMin(dst, table []float64) { rowExtremes[[0]byte](dst, table) }
+
+// RowMax sets dst[s] to the greatest entry in row s of table. NaN marks an entry to pass over.
+func RowMax(dst, table []float64) { rowExtremes[[1]byte](dst, table) }
+
+// Range returns the least and the greatest of v, passing over NaN.
+func Range(v []float64) (least, greatest float64) {
+	var ends [2]float64
+	RowMin(ends[:1], v)
+	RowMax(ends[1:], v)
+	return ends[0], ends[1]
+}
+
+// MaxAbs returns the sup-norm of v, passing over NaN.
+func MaxAbs(v []float64) float64 {
+	least, greatest := Range(v)
+	return max(0, -least, greatest)
+}
+
+func rowExtremes[Greatest any](dst, table []float64) {
+	width := int64(len(table) / len(dst))
+	switch {
+	case width >= 8:
+		chunkExtremes[[8]byte, Greatest](dst, offset(table, 0), width)
+	case width >= 4:
+		chunkExtremes[[4]byte, Greatest](dst, offset(table, 0), width)
+	case width >= 2:
+		chunkExtremes[[2]byte, Greatest](dst, offset(table, 0), width)
+	default:
+		need(width == 1)
+		chunkExtremes[[1]byte, Greatest](dst, offset(table, 0), width)
+	}
+}
+
+func chunkExtremes[Chunk, Greatest any](dst []float64, row unsafe.Pointer, width int64) {
+	n, none := constant[Chunk](), splat(math.Inf(1-2*int(constant[Greatest]())))
+	for s := range dst {
+		best, other := none, none
+		for k := int64(0); ; k = min(k+n, width-n) {
+			chunk := unsafe.Add(row, k*8)
+			if n == 1 {
+				best = extreme[Greatest](splat(number(chunk, 0)), best)
+			} else {
+				best = extreme[Greatest](load(chunk, 0), best)
+			}
+			if n >= 4 {
+				other = extreme[Greatest](load(chunk, 2), other)
+			}
+			if n == 8 {
+				best = extreme[Greatest](extreme[Greatest](load(chunk, 4), extreme[Greatest](load(chunk, 6), none)), best)
+			}
+			if k == width-n {
+				break
+			}
+		}
+		best = extreme[Greatest](other, best)
+		dst[s] = low(extreme[Greatest](splat(high(best)), best))
+		row = unsafe.Add(row, width*8)
+	}
+}
+
+func extreme[Greatest any](x, y lanes) lanes {
+	if constant[Greatest]() == 1 {
+		return greater(x, y)
+	}
+	return lesser(x, y)
+}
+
+// FirstAtMost sets dst[s] to the first entry in row s of table that is at most
+// limit[s], or to the width if there is none.
+func FirstAtMost(dst []int32, table, limit []float64) {
+	need(len(dst) == len(limit))
+	width := int64(len(table) / len(dst))
+	row := offset(table, 0)
+	last := width - 1
+	for s := range dst {
+		bar, found, k := limit[s], uint64(0), int64(0)
+		for ; found == 0 && k < width; k += 4 {
+			found = flag(number(row, k) <= bar) | flag(number(row, min(k+1, last)) <= bar)<<1 |
+				flag(number(row, min(k+2, last)) <= bar)<<2 | flag(number(row, min(k+3, last)) <= bar)<<3
+		}
+		dst[s] = int32(min(k-4+int64(bits.TrailingZeros64(found)), width))
+		row = unsafe.Add(row, width*8)
+	}
+}
+
+func flag(holds bool) uint64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
