@@ -1,0 +1,126 @@
+package mdp
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+)
+
+// nextCosts returns a pair's costs by next state. Dense rows have no columns.
+func nextCosts(rows *kernel.Rows, pair int) (columns []int32, costs []float64) {
+	r := rows.StoredRow(pair)
+	if rows.Offsets == nil {
+		return nil, rows.Values[r*rows.Columns : (r+1)*rows.Columns]
+	}
+	return rows.Indices[rows.Offsets[r]:rows.Offsets[r+1]], rows.Values[rows.Offsets[r]:rows.Offsets[r+1]]
+}
+
+// readCostByNext is readCost for costs that depend on the next state. A pair
+// whose listed costs are all infinite is forbidden. It marks those in costs.Pairs.
+func (m *Model) readCostByNext(costs *Costs, pace *kernel.Pace) ([]bool, error) {
+	rows := costs.ByNext
+	if err := checkRowCount(costs.Path, rows, m.Actions); err != nil {
+		return nil, err
+	}
+	if fault := rows.CheckLayout(); fault != nil {
+		return nil, explain(costs.Path, fault, rows, m.Actions)
+	}
+	m.InSense(rows.Values)
+	costs.Pairs = make([]float64, rows.Count())
+	forbidden := make([]bool, rows.Count())
+	for pair := range forbidden {
+		columns, values := nextCosts(rows, pair)
+		infinite := 0
+		for k, c := range values {
+			next := k
+			if rows.Offsets != nil {
+				next = int(columns[k])
+			}
+			switch {
+			case next < 0 || next >= m.States:
+				fault := &kernel.Fault{Kind: kernel.BadColumn, Row: pair, At: int(rows.Offsets[rows.StoredRow(pair)]) + k, Value: float64(next)}
+				return nil, explain(costs.Path, fault, rows, m.Actions)
+			case math.IsInf(c, 1):
+				infinite++
+			case !(math.Abs(c) <= LargestInput):
+				return nil, m.badCost(At(costs.Path, pair/m.Actions, pair%m.Actions, next), c)
+			}
+		}
+		if infinite > 0 && infinite == len(values) {
+			forbidden[pair], costs.Pairs[pair] = true, math.Inf(1)
+		}
+		pace.Spend(4 * len(values))
+	}
+	return forbidden, m.checkSomeAction(costs.Path, func(pair int) bool { return !forbidden[pair] })
+}
+
+// averageByNext takes each pair's mean cost. A move that cannot happen does not count, whatever its cost.
+func averageByNext(costs *Costs, p *kernel.Matrix, pace *kernel.Pace) []float64 {
+	mean := append([]float64(nil), costs.Pairs...)
+	spread := make([]float64, p.Columns)
+	for pair := range mean {
+		if mean[pair] != 0 {
+			continue
+		}
+		listed, values := nextCosts(costs.ByNext, pair)
+		for k, next := range listed {
+			spread[next] += values[k]
+		}
+		if costs.ByNext.Offsets != nil {
+			values = spread
+		}
+		columns, probabilities := p.Row(pair)
+		for k, next := range columns {
+			if probabilities[k] > 0 {
+				mean[pair] += probabilities[k] * values[next]
+			}
+		}
+		for _, next := range listed {
+			spread[next] = 0
+		}
+		pace.Spend(4 * (len(columns) + len(listed)))
+	}
+	return mean
+}
+
+// CostMet returns the cost of the step from a pair to next. It differs from
+// Cost[pair] only where costs were given for each next state.
+func (s *Stage) CostMet(pair, next int) float64 {
+	if s.byNext == nil {
+		return s.Cost[pair]
+	}
+	columns, values := nextCosts(s.byNext, pair)
+	if s.byNext.Offsets == nil {
+		return values[next]
+	}
+	met := 0.0
+	for k, column := range columns {
+		if int(column) == next {
+			met += values[k]
+		}
+	}
+	return met
+}
+
+// CostSpan returns how far apart the pair's costs can be, over all next states.
+func (s *Stage) CostSpan(pair int) float64 {
+	if s.byNext == nil {
+		return 0
+	}
+	columns, values := nextCosts(s.byNext, pair)
+	if s.byNext.Offsets != nil {
+		sums := map[int32]float64{}
+		for k, column := range columns {
+			sums[column] += values[k]
+		}
+		values = nil
+		for _, sum := range sums {
+			values = append(values, sum)
+		}
+		if len(sums) < s.States() {
+			values = append(values, 0)
+		}
+	}
+	least, greatest := kernel.Range(values)
+	return greatest - least
+}

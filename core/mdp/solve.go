@@ -1,0 +1,112 @@
+package mdp
+
+import "mdpbounds/core/kernel"
+
+// Solution is the values of a policy, in cost terms.
+type Solution struct {
+	Value Staged[float64]
+	// Policy is left empty by Evaluate.
+	Policy Staged[int32]
+	// Q is filled only with Details.
+	Q Staged[float64]
+	// Accuracy is a proved bound on the error of Value, rounding included.
+	Accuracy float64
+	// Trace has a row for each iterate of the textbook method.
+	Trace Staged[float64]
+}
+
+func newSolution(m *Model, options Options) *Solution {
+	solution := &Solution{Value: NewStaged[float64](options.Kept(m), m.States)}
+	if options.Details {
+		solution.Q = NewStaged[float64](options.Kept(m), m.States*m.Actions)
+	}
+	return solution
+}
+
+// Solve finds the optimal values and policy.
+func Solve(m *Model, options Options) (*Solution, error) {
+	solution := newSolution(m, options)
+	solution.Policy = NewStaged[int32](options.Kept(m), m.States)
+	optimizer := NewOptimizer(m.States, m.Discount, m.Unit(), options.Pace)
+	step := func(t int, v []float64) {
+		optimizer.Step(m.Stage(t), v)
+		copy(v, optimizer.Value)
+	}
+	solution.Trace = trace(m, options, step)
+	if m.Horizon == 0 {
+		return solution, solution.settle(m, m.Stage(0), options)
+	}
+	return solution, solution.induct(m, options, func(t int, v []float64) {
+		step(t, v)
+		solution.Policy.Set(t, optimizer.Policy)
+	})
+}
+
+// Evaluate finds the values of a policy.
+func Evaluate(m *Model, policy Policy, options Options) (*Solution, error) {
+	if err := policy.Check("policy", m); err != nil {
+		return nil, err
+	}
+	solution := newSolution(m, options)
+	dynamics := NewDynamics(m.Discount, options.Pace)
+	step := func(t int, v []float64) { policy.Step(dynamics, m.Stage(t), t, v) }
+	solution.Trace = trace(m, options, step)
+	if m.Horizon == 0 {
+		return solution, solution.settle(m, policy.Chain(m.Stage(0), 0, options.Pace), options)
+	}
+	return solution, solution.induct(m, options, step)
+}
+
+// induct runs backward induction, where step turns V_{t+1} into V_t in place.
+func (s *Solution) induct(m *Model, options Options, step func(t int, v []float64)) error {
+	v := append([]float64(nil), m.Terminal...)
+	dynamics := NewDynamics(m.Discount, options.Pace)
+	size, rounding := kernel.MaxAbs(v), 0.0
+	return Backward(m, options.Pace, func(t int) error {
+		if q := s.Q.Row(t); q != nil {
+			dynamics.Q(q, m.Stage(t), v)
+		}
+		step(t, v)
+		s.Value.Set(t, v)
+		nextSize := size
+		size = kernel.MaxAbs(v)
+		rounding = m.Discount*rounding + m.Stage(t).P.Rounding()*(size+nextSize)
+		s.Accuracy = max(s.Accuracy, rounding)
+		return nil
+	})
+}
+
+// settle records the fixed point of stage, which is m's own or a policy's chain in it.
+func (s *Solution) settle(m *Model, stage *Stage, options Options) error {
+	fixed, err := Settle(stage, Precision{Discount: m.Discount, Tolerance: options.Tolerance, Unit: m.Unit()}, nil, options.Pace)
+	if err != nil {
+		return Within("model", err)
+	}
+	s.Value.Set(0, fixed.Value)
+	s.Policy.Set(0, fixed.Policy)
+	s.Accuracy = fixed.Accuracy
+	if q := s.Q.Row(0); q != nil {
+		NewDynamics(m.Discount, options.Pace).Q(q, m.Stage(0), fixed.Value)
+	}
+	return nil
+}
+
+// trace returns the first iterates v_1, v_2, … of step: from the terminal cost
+// backward, or with no horizon from 0.
+func trace(m *Model, options Options, step func(t int, v []float64)) Staged[float64] {
+	if options.Trace == 0 {
+		return Staged[float64]{}
+	}
+	count, v := options.Trace, make([]float64, m.States)
+	if m.Horizon > 0 {
+		count = min(count, m.Horizon)
+		copy(v, m.Terminal)
+	}
+	iterates := NewStaged[float64](count, m.States)
+	for k := range count {
+		step(max(0, m.Horizon-1-k), v)
+		iterates.Set(k, v)
+		options.Pace.Spend(200 + 8*m.States)
+	}
+	return iterates
+}

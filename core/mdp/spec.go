@@ -1,0 +1,175 @@
+package mdp
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+)
+
+// Spec is a model as the user gave it: unchecked, and in their own sense.
+type Spec struct {
+	States, Actions int
+	Horizon         int
+	Discount        float64
+	Reward          bool
+	Normalize       bool
+	// Stages holds one entry, or one for each t. Stages may share a Costs or a Transitions.
+	Stages   []StageSpec
+	Terminal []float64
+	Ground   Ground
+}
+
+// StageSpec is one stage of a Spec.
+type StageSpec struct {
+	Costs       *Costs
+	Transitions *Transitions
+}
+
+// Costs gives a cost for each pair or, in ByNext, for each pair and next state.
+type Costs struct {
+	// Path is where the user put them, for messages.
+	Path   string
+	Pairs  []float64
+	ByNext *kernel.Rows
+}
+
+// Transitions has a row for each pair.
+type Transitions struct {
+	Path string
+	Rows kernel.Rows
+}
+
+// New checks a Spec and makes its Model, taking over the Spec's slices.
+func New(spec Spec, pace *kernel.Pace) (*Model, error) {
+	m := &Model{
+		States: spec.States, Actions: spec.Actions, Horizon: spec.Horizon, Discount: spec.Discount,
+		Reward: spec.Reward, Terminal: spec.Terminal, Ground: spec.Ground,
+	}
+	if err := m.checkOutline(len(spec.Stages)); err != nil {
+		return nil, err
+	}
+	m.InSense(m.Terminal)
+	skip, err := m.readCosts(spec.Stages, pace)
+	if err != nil {
+		return nil, err
+	}
+	matrices := map[*Transitions]*kernel.Matrix{}
+	stages := map[StageSpec]*Stage{}
+	for _, given := range spec.Stages {
+		if matrices[given.Transitions] == nil {
+			options := kernel.Options{Normalize: spec.Normalize, Skip: skip[given.Transitions]}
+			if matrices[given.Transitions], err = NewTransitions(given.Transitions.Path, given.Transitions.Rows, m.Actions, options, pace); err != nil {
+				return nil, err
+			}
+		}
+		if stages[given] == nil {
+			if stages[given], err = m.newStage(given.Costs, matrices[given.Transitions], pace); err != nil {
+				return nil, err
+			}
+		}
+		m.Stages = append(m.Stages, stages[given])
+	}
+	return m, nil
+}
+
+func (m *Model) checkOutline(stages int) error {
+	switch {
+	case m.States < 1 || m.Actions < 1:
+		return Invalid("states", "is %d, with %d actions. A model needs at least one of each.", m.States, m.Actions)
+	case m.Horizon < 0 || stages < 1 || (stages > 1 && stages != m.Horizon):
+		return Invalid("horizon", "is %d, with %d stages. Give one stage for each step.", m.Horizon, stages)
+	case !(m.Discount >= 0 && m.Discount <= 1):
+		return Invalid("discount", "is %v. Give a number from 0 to 1.", m.Discount)
+	}
+	if m.Terminal == nil {
+		m.Terminal = make([]float64, m.States)
+	}
+	if err := CheckLength("terminal", len(m.Terminal), m.States); err != nil {
+		return err
+	}
+	if err := CheckFinite("terminal", m.Terminal); err != nil {
+		return err
+	}
+	return m.Ground.check(m.States)
+}
+
+// readCosts checks each Costs once, and finds the rows that no stage allows.
+func (m *Model) readCosts(stages []StageSpec, pace *kernel.Pace) (map[*Transitions][]bool, error) {
+	forbiddenBy := map[*Costs][]bool{}
+	skip := map[*Transitions][]bool{}
+	for _, stage := range stages {
+		forbidden, read := forbiddenBy[stage.Costs]
+		if !read {
+			var err error
+			if forbidden, err = m.readCost(stage.Costs, pace); err != nil {
+				return nil, err
+			}
+			forbiddenBy[stage.Costs] = forbidden
+		}
+		if unused, seen := skip[stage.Transitions]; !seen || forbidden == nil {
+			skip[stage.Transitions] = append([]bool(nil), forbidden...)
+		} else {
+			for pair := range unused {
+				unused[pair] = unused[pair] && forbidden[pair]
+			}
+		}
+	}
+	return skip, nil
+}
+
+// readCost turns rewards into costs and returns the forbidden pairs, or nil if there are none.
+func (m *Model) readCost(costs *Costs, pace *kernel.Pace) ([]bool, error) {
+	if costs.ByNext != nil {
+		return m.readCostByNext(costs, pace)
+	}
+	if err := CheckLength(costs.Path, len(costs.Pairs), m.States*m.Actions); err != nil {
+		return nil, err
+	}
+	m.InSense(costs.Pairs)
+	var forbidden []bool
+	for pair, c := range costs.Pairs {
+		if math.Abs(c) <= LargestInput {
+			continue
+		}
+		if !math.IsInf(c, 1) {
+			return nil, m.badCost(At(costs.Path, pair/m.Actions, pair%m.Actions), c)
+		}
+		if forbidden == nil {
+			forbidden = make([]bool, len(costs.Pairs))
+		}
+		forbidden[pair] = true
+	}
+	pace.Spend(2 * len(costs.Pairs))
+	return forbidden, m.checkSomeAction(costs.Path, func(pair int) bool { return forbidden == nil || !forbidden[pair] })
+}
+
+func (m *Model) badCost(path string, cost float64) error {
+	found := m.InSense([]float64{cost, math.Inf(1)})
+	return Invalid(path, "is %v. Give a number no larger than 1e100, or null or %v to forbid the action.", found[0], found[1])
+}
+
+func (m *Model) checkSomeAction(path string, allows func(pair int) bool) error {
+	for s := range m.States {
+		a := 0
+		for a < m.Actions && !allows(s*m.Actions+a) {
+			a++
+		}
+		if a == m.Actions {
+			return Invalid(At(path, s), "forbids every action of state %d. Allow one: an end state can stay where it is, at no %s.", s, m.Sense())
+		}
+	}
+	return nil
+}
+
+func (m *Model) newStage(costs *Costs, p *kernel.Matrix, pace *kernel.Pace) (*Stage, error) {
+	if costs.ByNext == nil {
+		return NewStage(costs.Pairs, p), nil
+	}
+	mean := averageByNext(costs, p, pace)
+	if err := m.checkSomeAction(costs.Path, func(pair int) bool { return !math.IsInf(mean[pair], 1) }); err != nil {
+		return nil, err
+	}
+	stage := NewStage(mean, p)
+	stage.byNext = costs.ByNext
+	return stage, nil
+}
