@@ -1,0 +1,28 @@
+import { MdpError } from "./errors.js";
+
+/** The largest input and result of one call. The module's memory is 4 GiB at most. */
+export const limits = Object.freeze({
+  states: 5_000_000,
+  /** States × actions, summed over the stages that differ. */
+  pairs: 50_000_000,
+  /** Stored in one model. A dense table counts its zeros too. */
+  transitions: 100_000_000,
+  horizon: 10_000_000,
+  /** Numbers in a result. */
+  result: 150_000_000,
+  /** Typed arrays in a result: each `[t][s]` of a `[t][s][a]` table is one. */
+  resultRows: 10_000_000,
+});
+
+const grouped = (count: number) => count.toLocaleString("en-US");
+
+/** Refuses a count past its limit. `remedy` says what would fit. */
+export function checkLimit(path: string, count: number, limit: number, what: string, remedy: string | (() => string)) {
+  if (count <= limit) return;
+  const advice = typeof remedy === "string" ? remedy : remedy();
+  throw new MdpError(
+    "too-large",
+    `${path} would have ${grouped(count)} ${what}, and the limit is ${grouped(limit)}. ${advice}`,
+    path,
+  );
+}

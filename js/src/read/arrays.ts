@@ -1,0 +1,126 @@
+// Nested or flat lists of numbers, turned into flat typed arrays. The module checks their values.
+import { invalid, show } from "../errors.js";
+import type { Scope } from "../runtime/scope.js";
+import { isList, type List } from "./basic.js";
+
+/** One level of a table: its length, and what its entries stand for. */
+export type Axis = readonly [length: number, each: string];
+
+export interface Reading {
+  /** The number that null stands for, as an entry or as a whole row. Otherwise null is refused. */
+  nullAs?: number;
+  /** Leaves an innermost row unread, by its number. */
+  skip?: (row: number) => boolean;
+  /** Takes the fault in an innermost row, which is then not thrown. */
+  excuse?: (row: number, fault: unknown) => void;
+}
+
+/** The lengths of nested lists, following the first entry at each level that tells. */
+export function shapeOf(value: unknown): number[] {
+  const shape: number[] = [];
+  // Nothing here nests deeper, and a list can hold itself.
+  for (let level = value; isList(level) && shape.length < 5; ) {
+    shape.push(level.length);
+    level = Array.isArray(level) ? (level.find(tells) ?? level[0]) : undefined;
+  }
+  return shape;
+}
+
+// What stands for a forbidden pair says nothing of the shape.
+const tells = (item: unknown) => (isList(item) ? item.length > 0 : item !== null && item !== undefined);
+
+/** A number, or an infinity as JSON has to spell it. */
+export function entry(value: unknown, path: () => string, nullAs?: number): number {
+  if (typeof value === "number") return value;
+  if (value === null && nullAs !== undefined) return nullAs;
+  if (value === "Infinity" || value === "-Infinity" || typeof value === "bigint") return Number(value);
+  const remedy = typeof value === "string" ? "Give a number, without quotes." : "Give a number.";
+  throw invalid(path(), `is ${show(value)}. ${remedy}`);
+}
+
+export function checkAxis(value: unknown, path: string, [length, each]: Axis): List {
+  if (isList(value) && value.length === length) return value;
+  throw invalid(path, `is ${show(value)}. Give a list of ${length}, with an entry for each ${each}.`);
+}
+
+/** A table with the given axes, nested or already flat. */
+export function numbers(
+  scope: Scope,
+  value: unknown,
+  path: string,
+  axes: readonly Axis[],
+  reading: Reading = {},
+): Float64Array {
+  const total = axes.reduce((product, [length]) => product * length, 1);
+  if (
+    axes.length > 1 &&
+    shapeOf(value).length === 1 &&
+    (ArrayBuffer.isView(value) || (value as List).length === total)
+  ) {
+    const flatAxis: Axis = [total, axes.map(([, each]) => each).join(" × ")];
+    return numbers(scope, value, path, [flatAxis], reading.nullAs === undefined ? {} : { nullAs: reading.nullAs });
+  }
+  checkAxis(value, path, axes[0] as Axis);
+  if (value instanceof Float64Array) return scope.borrow(value);
+  const flat = new Float64Array(total);
+  const place: number[] = [];
+  const here = () => path + place.map((index) => `[${index}]`).join("");
+  const fill = (level: unknown, at: number, size: number) => {
+    const axis = axes[place.length] as Axis;
+    const innermost = place.length === axes.length - 1;
+    if (innermost && reading.skip?.(at / size)) return;
+    if (level === null && reading.nullAs !== undefined) return void flat.fill(reading.nullAs, at, at + size);
+    const items = isList(level) && level.length === axis[0] ? level : checkAxis(level, here(), axis);
+    if (innermost) return copyRow(flat, at, items, here, reading.nullAs);
+    const inner = size / items.length;
+    const depth = place.push(0) - 1;
+    for (let i = 0; i < items.length; i++) {
+      place[depth] = i;
+      try {
+        fill(items[i], at + i * inner, inner);
+      } catch (fault) {
+        if (!reading.excuse || depth !== axes.length - 2) throw fault;
+        reading.excuse(at / inner + i, fault);
+      }
+    }
+    place.pop();
+  };
+  fill(value, 0, total);
+  return flat;
+}
+
+function copyRow(flat: Float64Array, at: number, row: List, path: () => string, nullAs: number | undefined) {
+  if (!Array.isArray(row) && typeof row[0] === "number") return flat.set(row as ArrayLike<number>, at);
+  for (let i = 0; i < row.length; i++) {
+    const item = row[i];
+    flat[at + i] = typeof item === "number" ? item : entryAt(item, path, i, nullAs);
+  }
+}
+
+// Apart from copyRow, whose loop would otherwise allocate a closure's scope on every turn.
+function entryAt(item: unknown, path: () => string, i: number, nullAs: number | undefined): number {
+  return entry(item, () => `${path()}[${i}]`, nullAs);
+}
+
+/** A table of indices with the given axes. */
+export function integers(scope: Scope, value: unknown, path: string, axes: readonly Axis[]): Int32Array {
+  if (axes.length === 1 && value instanceof Int32Array) {
+    checkAxis(value, path, axes[0] as Axis);
+    return scope.borrow(value);
+  }
+  const source = axes.length === 1 ? checkAxis(value, path, axes[0] as Axis) : numbers(scope, value, path, axes);
+  const flat = new Int32Array(source.length);
+  for (let i = 0; i < flat.length; i++) {
+    const item = source[i];
+    const index = typeof item === "bigint" ? Number(item) : item;
+    if (typeof index !== "number" || (index | 0) !== index) throw notAnIndex(item, path, axes, i);
+    flat[i] = index;
+  }
+  return flat;
+}
+
+function notAnIndex(item: unknown, path: string, axes: readonly Axis[], at: number) {
+  const width = axes[1]?.[0];
+  const place = width ? `[${Math.floor(at / width)}][${at % width}]` : `[${at}]`;
+  return invalid(path + place, `is ${show(item)}. Give an index: a whole number, counted from 0.`);
+}

@@ -1,0 +1,46 @@
+import { invalid, show } from "../errors.js";
+import { checkLimit, limits } from "../limits.js";
+import type { Scope } from "../runtime/scope.js";
+import type { Fields } from "../runtime/tape.js";
+import { type Axis, integers, numbers, shapeOf } from "./arrays.js";
+import { fields, given, isList, type List } from "./basic.js";
+import { axesOf } from "./model.js";
+import type { Sizes } from "./outline.js";
+
+/** A result's `policy`, or `{ actions }`, or `{ probabilities }`. */
+export function readPolicy(scope: Scope, value: unknown, path: string, model: Sizes): Fields {
+  if (isList(value)) return readKind(scope, kindOf(value, path, model), value, path, model);
+  const policy = fields(value, path, ["actions", "probabilities"]);
+  if (given(policy.actions) === given(policy.probabilities))
+    throw invalid(path, "must have either actions or probabilities.");
+  const kind = given(policy.actions) ? "actions" : "probabilities";
+  return readKind(scope, kind, policy[kind], `${path}.${kind}`, model);
+}
+
+/** A result's policy shows its kind by its depth, unless it has been through JSON and reads both ways. */
+function kindOf(policy: List, path: string, { states, actions }: Sizes): "actions" | "probabilities" {
+  const shape = shapeOf(policy);
+  if (shape.length > 2) return "probabilities";
+  if (shape[0] === states && shape[1] === actions && !(policy[0] instanceof Int32Array)) {
+    const isLaw = (row: unknown) =>
+      isList(row) && Math.abs(Array.from(row, Number).reduce((x, y) => x + y, 0) - 1) < 0.01;
+    if (Array.from(policy).every(isLaw)) {
+      throw invalid(
+        path,
+        `is ${show(policy)} that could be read in two ways. Say which it is: { probabilities } or { actions }.`,
+      );
+    }
+  }
+  return "actions";
+}
+
+function readKind(scope: Scope, kind: "actions" | "probabilities", value: unknown, path: string, model: Sizes): Fields {
+  const axes: Axis[] = axesOf(model).slice(0, kind === "actions" ? 1 : 2);
+  const shape = shapeOf(value);
+  // A single stage serves for all, so a policy found with no horizon can be tried over one.
+  if (shape.length > axes.length) axes.unshift([shape[0] === 1 ? 1 : (model.horizon ?? 1), "stage"]);
+  const size = axes.reduce((product, [length]) => product * length, 1);
+  checkLimit(path, size, limits.result, "entries", "Give one stage that serves for all.");
+  scope.bytes += 8 * size;
+  return { [kind]: (kind === "actions" ? integers : numbers)(scope, value, path, axes) };
+}

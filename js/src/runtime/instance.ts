@@ -1,0 +1,116 @@
+import { newGo } from "go-runtime";
+import { MdpError, messageOf } from "../errors.js";
+import { type Bulk, type BulkKind, decode, encode, type Fields, type Reply } from "./tape.js";
+import { timeLeft } from "./turns.js";
+
+/** The exports of wasm/main.go. */
+interface Exports {
+  mem: WebAssembly.Memory;
+  reserveFloats(length: number): number;
+  reserveInts(length: number): number;
+  begin(job: number): void;
+  advance(job: number): number;
+  replyTapeLength(job: number): number;
+  replyFloats(job: number, turn: number): number;
+  replyInts(job: number, turn: number): number;
+  replyFlags(job: number, turn: number): number;
+  end(job: number): void;
+  dispose(handle: number): void;
+}
+
+/** One running copy of the module. Once it has crashed, every method throws the reason. */
+export class Instance {
+  /** The handles whose models are here, or on their way. */
+  readonly handles = new Map<number, Promise<unknown>>();
+  crash: MdpError | undefined;
+  readonly #go: Exports;
+  readonly #log: string[];
+  #lastJob = 0;
+
+  static async start(module: WebAssembly.Module): Promise<Instance> {
+    const log: string[] = [];
+    const record = (line: string) => void (log.length < 8 && log.push(line));
+    const go = newGo({
+      globals: { Object, Array, Uint8Array, TextEncoder, TextDecoder, crypto, performance },
+      console: { log: record, warn: record },
+      // The runtime's only timer returns memory to the system, which wasm cannot do. It would keep Node alive.
+      setTimeout: () => undefined,
+    });
+    // The heap holds few pointers, so collecting often is cheap, and keeps the peak low.
+    go.env = { GOGC: "40" };
+    const instance = await WebAssembly.instantiate(module, { ...go.importObject, host: { timeLeft } });
+    go.exit = () => {
+      throw new Error("the module stopped");
+    };
+    await Promise.race([go.run(instance), undefined]);
+    return new Instance(instance.exports as unknown as Exports, log);
+  }
+
+  private constructor(go: Exports, log: string[]) {
+    this.#go = go;
+    this.#log = log;
+  }
+
+  /** Copies a request into the module, and returns its job. */
+  begin(request: Fields): number {
+    return this.#guard((go) => {
+      // Reserving may grow the memory, which ends every earlier view. A pointer above 2 GiB arrives negative.
+      const send = (array: Float64Array | Int32Array | number[]) => {
+        const ints = array instanceof Int32Array;
+        const pointer = (ints ? go.reserveInts(array.length) : go.reserveFloats(array.length)) >>> 0;
+        new (ints ? Int32Array : Float64Array)(go.mem.buffer, pointer, array.length).set(array);
+      };
+      send(encode(request, send));
+      go.begin(++this.#lastJob);
+      return this.#lastJob;
+    });
+  }
+
+  /** Runs a job for the rest of this turn. Returns the share done, or undefined once the reply is ready. */
+  advance(job: number): number | undefined {
+    const done = this.#guard((go) => go.advance(job));
+    return done < 0 ? undefined : done;
+  }
+
+  reply(job: number): Reply {
+    const go = this.#go;
+    const turns = { floats: 0, ints: 0, flags: 0 };
+    const fetch = (kind: BulkKind, length: number): Bulk => {
+      const turn = turns[kind]++;
+      if (kind === "floats") return new Float64Array(go.mem.buffer, go.replyFloats(job, turn) >>> 0, length).slice();
+      if (kind === "ints") return new Int32Array(go.mem.buffer, go.replyInts(job, turn) >>> 0, length).slice();
+      return new Uint8Array(go.mem.buffer, go.replyFlags(job, turn) >>> 0, length).slice();
+    };
+    return this.#guard(() => {
+      const [pointer, length] = [go.replyFloats(job, -1) >>> 0, go.replyTapeLength(job)];
+      return decode(new Float64Array(go.mem.buffer, pointer, length).slice(), fetch);
+    });
+  }
+
+  /** Frees a job, and cancels it if it is still running. */
+  end(job: number): void {
+    if (!this.crash) this.#guard((go) => go.end(job));
+  }
+
+  dispose(handle: number): void {
+    if (this.handles.delete(handle) && !this.crash) this.#guard((go) => go.dispose(handle));
+  }
+
+  #guard<T>(use: (go: Exports) => T): T {
+    if (this.crash) throw this.crash;
+    try {
+      return use(this.#go);
+    } catch (cause) {
+      const report = [...this.#log, messageOf(cause)].join("\n");
+      this.crash = /out of memory|allocation failed/.test(report)
+        ? new MdpError(
+            "too-large",
+            'The call ran out of memory: the module has 4 GiB at most. Use sparse rows, keep: "first", or fewer bounds and details.',
+          )
+        : new MdpError("internal", `The module crashed, which is a fault in mdp-bounds: ${report}`, undefined, {
+            cause,
+          });
+      throw this.crash;
+    }
+  }
+}

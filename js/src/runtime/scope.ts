@@ -1,0 +1,53 @@
+import { checkLimit, limits } from "../limits.js";
+import type { Fields, Request } from "./tape.js";
+
+/** Work that calls the user's functions. It yields now and then, with the share done. */
+export type Tabulation = Generator<number, void, void>;
+
+export interface Labels {
+  states?: readonly unknown[] | undefined;
+  actions?: readonly unknown[] | undefined;
+}
+
+/** What one call gathers while its arguments are read. */
+export class Scope {
+  /** Data is read before the call returns its promise. Functions are tabulated after, in this order. */
+  readonly tabulations: Tabulation[] = [];
+  readonly handles: { id: number; release(): void }[] = [];
+  /** The labels of each model, by its path, for messages. */
+  readonly labels = new Map<string, Labels>();
+  /** A rough size of the input and the result, in bytes. */
+  bytes = 0;
+  readonly #borrowed = new Set<object>();
+
+  /** Puts a user's own array in the request. It is copied only if the call has to wait. */
+  borrow<T extends Float64Array | Int32Array>(array: T): T {
+    this.#borrowed.add(array);
+    return array;
+  }
+
+  /** Replaces each borrowed array with a copy, so that the user may change theirs. */
+  snapshot(request: Fields | Request[]): void {
+    if (this.#borrowed.size === 0) return;
+    const fields = request as Fields;
+    for (const [key, value] of Object.entries(fields)) {
+      if (typeof value !== "object") continue;
+      if (!ArrayBuffer.isView(value)) this.snapshot(value);
+      else if (this.#borrowed.has(value)) fields[key] = value.slice();
+    }
+  }
+
+  /** Refuses a result past the limit, given the numbers and typed rows in each of its stages. */
+  expectResult(
+    stages: number,
+    numbers: number,
+    rows: number,
+    remedy = 'Use keep: "first", or leave out details.',
+  ): void {
+    const fits = (limit: number, each: number) => () =>
+      `${each <= limit ? `${Math.floor(limit / each)} stages would fit. ` : ""}${remedy}`;
+    checkLimit("The result", stages * numbers, limits.result, "numbers", fits(limits.result, numbers));
+    checkLimit("The result", stages * rows, limits.resultRows, "rows", fits(limits.resultRows, rows));
+    this.bytes += 8 * stages * numbers;
+  }
+}

@@ -1,0 +1,124 @@
+package calls
+
+import (
+	"slices"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+	"mdpbounds/wasm/wire"
+)
+
+// givenModel remembers whether the discount was left out, since an approximate
+// model then takes the true one's.
+type givenModel struct {
+	*mdp.Model
+	hasDiscount bool
+}
+
+// model reads a model or a handle. path is its place among the user's arguments.
+func (c *call) model(value wire.Value, path string) (givenModel, error) {
+	if handle := value.Get("handle"); handle.Given() {
+		model, found := c.session.loaded[handle.Int()]
+		if !found {
+			return model, wire.ErrMalformed
+		}
+		return model, nil
+	}
+	spec, err := readSpec(value)
+	if err != nil {
+		return givenModel{}, err
+	}
+	model, err := mdp.New(spec, c.pace)
+	return givenModel{model, value.Get("discount").Given()}, mdp.Within(path, err)
+}
+
+func readSpec(value wire.Value) (mdp.Spec, error) {
+	spec := mdp.Spec{
+		States: value.Get("states").Int(), Actions: value.Get("actions").Int(),
+		Horizon: value.Get("horizon").Int(), Discount: value.Get("discount").NumberOr(1),
+		Reward: value.Get("reward").Bool(), Normalize: value.Get("normalize").Bool(),
+		Terminal: value.Get("terminal").Floats(),
+		Ground: mdp.Ground{
+			Positions: value.Get("positions").Floats(), Dimension: value.Get("dimension").Int(),
+			Distances: value.Get("distances").Floats(),
+		},
+	}
+	var costs []*mdp.Costs
+	for _, given := range value.Get("costs").List() {
+		read := &mdp.Costs{Path: given.Get("path").Text(), Pairs: given.Get("pairs").Floats()}
+		if byNext := given.Get("byNext"); byNext.Given() {
+			read.ByNext = new(readRows(byNext, spec.States))
+		}
+		costs = append(costs, read)
+	}
+	var transitions []*mdp.Transitions
+	for _, given := range value.Get("transitions").List() {
+		transitions = append(transitions, &mdp.Transitions{Path: given.Get("path").Text(), Rows: readRows(given.Get("rows"), spec.States)})
+	}
+	// Each stage is two places: one in the costs and one in the transitions.
+	for stage := range slices.Chunk(value.Get("stages").Ints(), 2) {
+		if len(stage) < 2 || uint(stage[0]) >= uint(len(costs)) || uint(stage[1]) >= uint(len(transitions)) {
+			return spec, wire.ErrMalformed
+		}
+		spec.Stages = append(spec.Stages, mdp.StageSpec{Costs: costs[stage[0]], Transitions: transitions[stage[1]]})
+	}
+	return spec, nil
+}
+
+func readRows(value wire.Value, columns int) kernel.Rows {
+	return kernel.Rows{
+		Columns: columns, Offsets: value.Get("indptr").Ints(), Indices: value.Get("indices").Ints(),
+		Values: value.Get("data").Floats(), RowOf: value.Get("rowOf").Ints(),
+	}
+}
+
+func load(c *call) (*wire.Object, error) {
+	model, err := c.model(c.Get("model"), "model")
+	if err != nil {
+		return nil, err
+	}
+	c.session.loaded[c.Get("handle").Int()] = model
+	return wire.NewObject(), nil
+}
+
+// writeModel writes a model in a form that every call takes.
+func writeModel(m *mdp.Model) *wire.Object {
+	model := wire.NewObject().Set("states", m.States).Set("actions", m.Actions)
+	if m.Horizon > 0 {
+		model.Set("horizon", m.Horizon)
+	}
+	model.Set("discount", m.Discount)
+	setCost := func(target *wire.Object, stage *mdp.Stage) {
+		target.Set(m.Sense(), wire.Table(m.InSense(slices.Clone(stage.Cost)), m.Actions))
+	}
+	// What all the stages share is written once, at the top level.
+	first := m.Stages[0]
+	sameRows := !slices.ContainsFunc(m.Stages, func(stage *mdp.Stage) bool { return stage.P != first.P })
+	if len(m.Stages) == 1 {
+		setCost(model, first)
+	} else {
+		stages := make([]*wire.Object, len(m.Stages))
+		for t, stage := range m.Stages {
+			stages[t] = wire.NewObject()
+			setCost(stages[t], stage)
+			if !sameRows {
+				stages[t].Set("transitions", writeRows(stage.P.Export()))
+			}
+		}
+		model.Set("stages", stages)
+	}
+	if sameRows {
+		model.Set("transitions", writeRows(first.P.Export()))
+	}
+	if kernel.MaxAbs(m.Terminal) > 0 {
+		model.Set("terminal", m.InSense(slices.Clone(m.Terminal)))
+	}
+	if m.Ground.Dimension > 1 {
+		return model.Set("positions", wire.Table(m.Ground.Positions, m.Ground.Dimension))
+	}
+	return model.Set("positions", wire.Table(m.Ground.Positions)).Set("distances", wire.Table(m.Ground.Distances, m.States))
+}
+
+func writeRows(rows kernel.Rows) *wire.Object {
+	return wire.NewObject().Set("indptr", rows.Offsets).Set("indices", rows.Indices).Set("data", rows.Values).Set("rowOf", wire.Table(rows.RowOf))
+}

@@ -1,0 +1,58 @@
+// Package calls turns each request into a call of core, and its answer into a reply.
+package calls
+
+import (
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+	"mdpbounds/wasm/wire"
+)
+
+// handlers has an entry for each name that the shim passes to its own call().
+var handlers = map[string]func(*call) (*wire.Object, error){
+	"backup":   backup,
+	"evaluate": evaluate,
+	"load":     load,
+	"solve":    solve,
+}
+
+// Session is the state that outlives a call: the loaded models.
+type Session struct {
+	loaded map[int]givenModel
+}
+
+// NewSession returns a Session with no models.
+func NewSession() *Session { return &Session{loaded: map[int]givenModel{}} }
+
+// Dispose frees a loaded model.
+func (s *Session) Dispose(handle int) { delete(s.loaded, handle) }
+
+// call is a request's fields, with what a handler needs to answer it.
+type call struct {
+	wire.Value
+	session *Session
+	pace    *kernel.Pace
+}
+
+func (s *Session) answer(arrays wire.Arrays, pace *kernel.Pace) (*wire.Object, error) {
+	request, err := wire.Decode(arrays)
+	if err != nil {
+		return nil, err
+	}
+	handler := handlers[request.Get("call").Text()]
+	if handler == nil {
+		return nil, wire.ErrMalformed
+	}
+	return handler(&call{request, s, pace})
+}
+
+// options reads the options that the calls have in common.
+func (c *call) options() mdp.Options {
+	given := c.Get("options")
+	return mdp.Options{
+		Tolerance: given.Get("tolerance").NumberOr(mdp.DefaultTolerance),
+		FirstOnly: given.Get("keep").Text() == "first",
+		Details:   given.Get("details").Bool(),
+		Trace:     given.Get("trace").Int(),
+		Pace:      c.pace,
+	}
+}

@@ -1,0 +1,61 @@
+package calls
+
+import (
+	"slices"
+
+	"mdpbounds/core/mdp"
+	"mdpbounds/wasm/wire"
+)
+
+func solve(c *call) (*wire.Object, error) {
+	model, err := c.model(c.Get("model"), "model")
+	if err != nil {
+		return nil, err
+	}
+	solution, err := mdp.Solve(model.Model, c.options())
+	if err != nil {
+		return nil, err
+	}
+	return writeSolution(model.Model, solution), nil
+}
+
+func evaluate(c *call) (*wire.Object, error) {
+	model, err := c.model(c.Get("model"), "model")
+	if err != nil {
+		return nil, err
+	}
+	solution, err := mdp.Evaluate(model.Model, readPolicy(c.Get("policy"), model.Model), c.options())
+	if err != nil {
+		return nil, err
+	}
+	return writeSolution(model.Model, solution), nil
+}
+
+func backup(c *call) (*wire.Object, error) {
+	model, err := c.model(c.Get("model"), "model")
+	if err != nil {
+		return nil, err
+	}
+	q, dynamics, err := mdp.Backup(model.Model, c.Get("stage").Int(), c.Get("v").Floats(), c.pace)
+	if err != nil {
+		return nil, err
+	}
+	return wire.NewObject().Set("model", wire.Table(q, model.Actions)).Set("dynamics", wire.Table(dynamics, model.Actions)), nil
+}
+
+// readPolicy cuts a flat policy into its stages. It is still to be checked.
+func readPolicy(value wire.Value, m *mdp.Model) mdp.Policy {
+	return mdp.Policy{
+		Actions:       slices.Collect(slices.Chunk(value.Get("actions").Ints(), m.States)),
+		Probabilities: slices.Collect(slices.Chunk(value.Get("probabilities").Floats(), m.States*m.Actions)),
+	}
+}
+
+func writeSolution(m *mdp.Model, s *mdp.Solution) *wire.Object {
+	return wire.NewObject().
+		Set("value", wire.Table(m.InSense(s.Value.Data), m.States)).
+		Set("policy", wire.Table(s.Policy.Data, m.States)).
+		Set("accuracy", s.Accuracy).
+		Set("q", wire.Table(m.InSense(s.Q.Data), m.States, m.Actions)).
+		Set("trace", wire.Table(m.InSense(s.Trace.Data), m.States))
+}

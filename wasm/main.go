@@ -1,0 +1,112 @@
+//go:build js && wasm
+
+// Command wasm is the module: it reads a request, calls core, and writes the reply.
+// js/src/runtime/instance.ts calls these exports, in this order:
+//
+//	reserveFloats, reserveInts   room for each array of the request, the tape last
+//	begin                        makes a job of them
+//	advance                      runs it for a while, until it says that it is done
+//	replyFloats, replyInts, …    where each array of the reply lies
+//	end                          forgets the job, and cancels it if it is not done
+package main
+
+import (
+	"runtime"
+
+	"mdpbounds/wasm/calls"
+	"mdpbounds/wasm/wire"
+)
+
+var (
+	inbox   wire.Arrays
+	jobs    = map[int32]*calls.Job{}
+	session = calls.NewSession()
+	// carried counts the bytes that have crossed the boundary since the last collection.
+	carried int
+)
+
+// collectAfter is the traffic, in bytes, after which garbage is collected at
+// once. The module's memory never shrinks, so a large call must reuse the last one's.
+const collectAfter = 8 << 20
+
+// timeLeft is the milliseconds that the host still grants to this turn.
+//
+//go:wasmimport host timeLeft
+func timeLeft() float64
+
+func main() { select {} }
+
+func reserve[T any](arrays *[][]T, length int32) *T {
+	array := make([]T, max(1, length))
+	*arrays = append(*arrays, array[:length:length])
+	return &array[0]
+}
+
+func locate[T any](array []T) *T {
+	if len(array) == 0 {
+		return nil
+	}
+	carried += 8 * len(array)
+	return &array[0]
+}
+
+//go:wasmexport reserveFloats
+func reserveFloats(length int32) *float64 {
+	carried += 8 * int(length)
+	return reserve(&inbox.Floats, length)
+}
+
+//go:wasmexport reserveInts
+func reserveInts(length int32) *int32 {
+	carried += 4 * int(length)
+	return reserve(&inbox.Ints, length)
+}
+
+//go:wasmexport begin
+func begin(id int32) {
+	jobs[id], inbox = session.Begin(inbox), wire.Arrays{}
+}
+
+// advance returns the share done, or -1 when the reply is ready.
+//
+//go:wasmexport advance
+func advance(id int32) float64 {
+	done, finished := jobs[id].Advance(func() bool { return timeLeft() <= 0 })
+	if finished {
+		return -1
+	}
+	return done
+}
+
+//go:wasmexport replyTapeLength
+func replyTapeLength(id int32) int32 {
+	floats := jobs[id].Reply.Floats
+	return int32(len(floats[len(floats)-1]))
+}
+
+// replyFloats counts from the end for a negative turn, so -1 is the tape.
+//
+//go:wasmexport replyFloats
+func replyFloats(id, turn int32) *float64 {
+	floats := jobs[id].Reply.Floats
+	return locate(floats[(int(turn)+len(floats))%len(floats)])
+}
+
+//go:wasmexport replyInts
+func replyInts(id, turn int32) *int32 { return locate(jobs[id].Reply.Ints[turn]) }
+
+//go:wasmexport replyFlags
+func replyFlags(id, turn int32) *uint8 { return locate(jobs[id].Reply.Flags[turn]) }
+
+//go:wasmexport end
+func end(id int32) {
+	jobs[id].Stop()
+	delete(jobs, id)
+	if carried > collectAfter {
+		carried = 0
+		runtime.GC()
+	}
+}
+
+//go:wasmexport dispose
+func dispose(handle int32) { session.Dispose(int(handle)) }
