@@ -76,8 +76,8 @@ func Backup(m *Model, t int, v []float64, pace *kernel.Pace) (model, dynamics []
 	if err = CheckFinite("v", v); err != nil {
 		return nil, nil, err
 	}
-	if t < 0 || t >= m.Periods() {
-		return nil, nil, Invalid("options.stage", "is %d, but the stages are 0 to %d.", t, m.Periods()-1)
+	if err = m.checkStage(t); err != nil {
+		return nil, nil, err
 	}
 	stage := m.Stage(t)
 	model, dynamics = m.InSense(slices.Clone(stage.Cost)), make([]float64, len(stage.Cost))
@@ -89,4 +89,11 @@ func Backup(m *Model, t int, v []float64, pace *kernel.Pace) (model, dynamics []
 		}
 	}
 	return model, dynamics, nil
+}
+
+func (m *Model) checkStage(t int) error {
+	if t < 0 || t >= m.Periods() {
+		return Invalid("options.stage", "is %d, but the stages are 0 to %d.", t, m.Periods()-1)
+	}
+	return nil
 }

@@ -1,4 +1,5 @@
 export { load } from "./calls/load.js";
+export * from "./calls/policy.js";
 export * from "./calls/solve.js";
 export { type ErrorCode, MdpError } from "./errors.js";
 export { limits } from "./limits.js";

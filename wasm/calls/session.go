@@ -9,10 +9,13 @@ import (
 
 // handlers has an entry for each name that the shim passes to its own call().
 var handlers = map[string]func(*call) (*wire.Object, error){
-	"backup":   backup,
-	"evaluate": evaluate,
-	"load":     load,
-	"solve":    solve,
+	"backup":       backup,
+	"evaluate":     evaluate,
+	"inducedChain": inducedChain,
+	"simulate":     simulate,
+	"valueFromQ":   valueFromQ,
+	"load":         load,
+	"solve":        solve,
 }
 
 // Session is the state that outlives a call: the loaded models.

@@ -1,0 +1,117 @@
+package mdp
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"mdpbounds/core/kernel"
+)
+
+// Sampling says which paths to draw.
+type Sampling struct {
+	// Initial is the law of the first state.
+	Initial     []float64
+	Runs, Steps int
+	Seed        uint64
+}
+
+// Paths has a row for each run, in cost terms. A row of States is one longer than the others.
+type Paths struct {
+	States, Actions Staged[int32]
+	Costs           Staged[float64]
+	// Totals is each run's discounted cost. A run that reaches the horizon pays the terminal cost.
+	Totals []float64
+}
+
+// Simulate draws sample paths of a policy. Each run has its own random numbers
+// and uses two a step, so runs do not depend on how many there are, and two
+// policies simulated from one seed meet the same luck.
+func Simulate(m *Model, policy Policy, sampling Sampling, pace *kernel.Pace) (*Paths, error) {
+	if err := policy.Check("policy", m); err != nil {
+		return nil, err
+	}
+	if err := CheckLaw("options.initial", sampling.Initial, m.States); err != nil {
+		return nil, err
+	}
+	runs, steps := sampling.Runs, sampling.Steps
+	if m.Horizon > 0 && steps > m.Horizon {
+		return nil, Invalid("options.steps", "is %d, but the horizon is %d. Leave it out, or give fewer.", steps, m.Horizon)
+	}
+	paths := &Paths{NewStaged[int32](runs, steps+1), NewStaged[int32](runs, steps), NewStaged[float64](runs, steps), make([]float64, runs)}
+	dice := dice{sums: map[lawKey][]float64{}, pace: pace}
+	for run := range runs {
+		dice.source.Seed(sampling.Seed*spreader, uint64(run+1)*spreader)
+		states, actions, costs := paths.States.Row(run), paths.Actions.Row(run), paths.Costs.Row(run)
+		s, total, weight := dice.draw(sampling.Initial), 0.0, 1.0
+		for t := range steps {
+			var a int
+			if policy.Actions != nil {
+				a = int(AtStage(policy.Actions, t)[s])
+				dice.source.Uint64()
+			} else {
+				a = dice.draw(AtStage(policy.Probabilities, t)[s*m.Actions : (s+1)*m.Actions])
+			}
+			stage, pair := m.Stage(t), s*m.Actions+a
+			columns, probabilities := stage.P.Row(pair)
+			next := int(columns[dice.draw(probabilities)])
+			states[t], actions[t], costs[t] = int32(s), int32(a), stage.CostMet(pair, next)
+			total += float64(weight * costs[t])
+			s, weight = next, weight*m.Discount
+			pace.Spend(150)
+		}
+		if steps == m.Horizon {
+			total += float64(weight * m.Terminal[s])
+		}
+		states[steps], paths.Totals[run] = int32(s), total
+		pace.Report(float64(run+1) / float64(runs))
+	}
+	return paths, nil
+}
+
+// spreader, 2⁶⁴ over the golden ratio, puts neighbouring seeds far apart.
+const spreader = 0x9e3779b97f4a7c15
+
+// longestScan is the length above which a law is searched by its running sums.
+const longestScan = 48
+
+// lawKey names a law by where it is stored.
+type lawKey *float64
+
+// dice draws outcomes by inverting a law's distribution function.
+type dice struct {
+	source rand.PCG
+	sums   map[lawKey][]float64
+	pace   *kernel.Pace
+}
+
+// draw never returns an outcome of probability 0, even where the law sums to a little under 1.
+func (d *dice) draw(law []float64) int {
+	level := float64(d.source.Uint64()>>11+1) * 0x1p-53
+	if len(law) > longestScan {
+		sums := d.runningSums(law)
+		k, _ := slices.BinarySearch(sums, level*sums[len(sums)-1])
+		return k
+	}
+	last := 0
+	for k, p := range law {
+		if p > 0 {
+			if last, level = k, level-p; level <= 0 {
+				break
+			}
+		}
+	}
+	return last
+}
+
+func (d *dice) runningSums(law []float64) []float64 {
+	sums := d.sums[&law[0]]
+	if sums == nil {
+		sums = slices.Clone(law)
+		for k := 1; k < len(sums); k++ {
+			sums[k] += sums[k-1]
+		}
+		d.sums[&law[0]] = sums
+		d.pace.Spend(3 * len(sums))
+	}
+	return sums
+}
