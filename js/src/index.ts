@@ -2,6 +2,7 @@ export { load } from "./calls/load.js";
 export * from "./calls/policy.js";
 export * from "./calls/solve.js";
 export { type ErrorCode, MdpError } from "./errors.js";
+export * from "./formats/index.js";
 export { limits } from "./limits.js";
 export type { LoadedModel } from "./read/handle.js";
 export { configure, type Locations } from "./runtime/host.js";

@@ -12,6 +12,8 @@ export const limits = Object.freeze({
   result: 150_000_000,
   /** Typed arrays in a result: each `[t][s]` of a `[t][s][a]` table is one. */
   resultRows: 10_000_000,
+  /** Characters in a problem file or a table. */
+  text: 250_000_000,
 });
 
 const grouped = (count: number) => count.toLocaleString("en-US");

@@ -1,0 +1,74 @@
+import { invalid, show } from "../errors.js";
+import { isList, isRecord, type List, list } from "../read/basic.js";
+import type { Model } from "../types/model.js";
+import {
+  type AddOutcome,
+  assemble,
+  badPayoff,
+  badProbability,
+  isPayoff,
+  isProbability,
+  type Rest,
+  readRest,
+} from "./assemble.js";
+import { indexAt, numberAt } from "./matrix.js";
+
+type Numbered<T> = ArrayLike<T> | Readonly<Record<number, T>>;
+
+/** `P[s][a]` lists outcomes, each `[probability, next, reward, terminated]`. */
+export type GymnasiumTable = Numbered<Numbered<ArrayLike<ArrayLike<number | boolean>>>>;
+
+/** A model from Gymnasium's `env.unwrapped.P`. Every step flagged `terminated` leads to an absorbing state, added last. */
+export function fromGymnasium(P: GymnasiumTable, rest?: Rest): Model {
+  const end = countOf(P, "P", "state");
+  const byState = P as Record<number, Record<number, unknown>>;
+  let actions = 0;
+  for (let s = 0; s < end; s++) actions = Math.max(actions, countOf(byState[s], `P[${s}]`, "action"));
+  const place = (s: number, a: number) => `P[${s}][${a}]`;
+  const outcomes = (s: number, a: number, add: AddOutcome) => {
+    const listed = s === end ? [[1, 0, 0, true]] : (byState[s]?.[a] ?? []);
+    const steps = list(listed, place(s, a), "outcomes, each [probability, next, reward, terminated]");
+    for (let k = 0; k < steps.length; k++) addOutcome(steps[k], () => `${place(s, a)}[${k}]`, end, add);
+    return steps.length > 0;
+  };
+  const source = { path: "P", states: end + 1, actions, sense: "reward", outcomes, place } as const;
+  return assemble(source, withEnd(readRest(rest), end));
+}
+
+/** One more than the largest key. JSON turns a dictionary's keys into text. */
+function countOf(value: unknown, path: string, each: string): number {
+  const keys = isRecord(value) ? Object.keys(value) : [];
+  const stray = keys.find((key) => !/^(0|[1-9]\d*)$/.test(key));
+  if (stray !== undefined) {
+    throw invalid(path, `has the key ${JSON.stringify(stray)}. Give env.unwrapped.P, whose ${each}s are 0, 1, 2, …`);
+  }
+  const count = isList(value) ? value.length : keys.reduce((most, key) => Math.max(most, Number(key) + 1), 0);
+  if (count > 0) return count;
+  throw invalid(path, `is ${show(value)}. Give an entry for each ${each}, as env.unwrapped.P does.`);
+}
+
+function addOutcome(step: unknown, path: () => string, end: number, add: AddOutcome) {
+  if (!isList(step) || step.length !== 4) {
+    throw invalid(path(), `is ${show(step)}. Give [probability, next, reward, terminated].`);
+  }
+  const [probability, reward] = [numberAt(step, 0, path), numberAt(step, 2, path)];
+  if (!isProbability(probability)) throw badProbability(`${path()}[0]`, probability);
+  if (!isPayoff(reward, "reward")) throw badPayoff(`${path()}[2]`, reward, "reward");
+  add(isTerminated(step, path) ? end : indexAt(step, 1, path, 0, end - 1), probability, reward);
+}
+
+function isTerminated(step: List, path: () => string): boolean {
+  const flag = step[3];
+  if (typeof flag === "boolean" || flag === 0 || flag === 1) return Boolean(flag);
+  throw invalid(`${path()}[3]`, `is ${show(flag)}. Give true or false: whether the step ends the episode.`);
+}
+
+/** Extends what was given for the environment's own states to the absorbing one. */
+function withEnd(rest: Rest, end: number): Rest {
+  const { states, terminal } = rest;
+  const extended = { ...rest };
+  if (states === end) extended.states = end + 1;
+  if (Array.isArray(states) && states.length === end) extended.states = [...states, "terminated"];
+  if (isList(terminal) && terminal.length === end) extended.terminal = [...Array.from(terminal), 0];
+  return extended;
+}

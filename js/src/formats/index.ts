@@ -1,0 +1,18 @@
+export type { Rest } from "./assemble.js";
+export { csvLines, type ResultLabels, toCSV } from "./csv.js";
+export { fromGymnasium, type GymnasiumTable } from "./gymnasium.js";
+export { parseJSON } from "./json.js";
+export type { Matrix } from "./matrix.js";
+export {
+  type CallName,
+  type CheckedProblem,
+  expandProblem,
+  type Problem,
+  parseProblem,
+  problemFormat,
+  problemLabels,
+  runProblem,
+} from "./problem.js";
+export { type DiscreteDP, fromQuantEcon } from "./quantecon.js";
+export { fromTable, type TableRest } from "./table/index.js";
+export { fromMDPToolbox } from "./toolbox.js";

@@ -1,0 +1,115 @@
+// Problem files: the name of a call, and its parameters by name.
+import { inducedChain, simulate, valueFromQ } from "../calls/policy.js";
+import { backup, evaluate, solve } from "../calls/solve.js";
+import { invalid, show } from "../errors.js";
+import { choice, fields, given, isList, isRecord } from "../read/basic.js";
+import type { CommonOptions } from "../types/model.js";
+import type { ResultLabels } from "./csv.js";
+import { importModel, sharedLabels } from "./forms.js";
+import { parseJSON } from "./json.js";
+
+/** The version of problem files that this release reads and writes. */
+export const problemFormat = 1;
+
+interface Signature {
+  run: (...parameters: never[]) => Promise<unknown>;
+  /** Those before the options. A list names the keys of a parameter that is an object with no name of its own. */
+  parameters: readonly (string | readonly string[])[];
+  /** Options that may also stand beside the parameters. */
+  options?: readonly string[];
+  /** The call does not use costs, so a table needs no column for them. */
+  costless?: boolean;
+}
+
+const signatures = {
+  solve: { run: solve, parameters: ["model"] },
+  evaluate: { run: evaluate, parameters: ["model", "policy"] },
+  backup: { run: backup, parameters: ["model", "v"], options: ["stage"] },
+  valueFromQ: { run: valueFromQ, parameters: ["model", "policy", "q"], options: ["stage"] },
+  simulate: { run: simulate, parameters: ["model", "policy"], options: ["initial", "runs", "seed", "steps"] },
+  inducedChain: { run: inducedChain, parameters: ["model", "policy"], costless: true },
+} satisfies Record<string, Signature>;
+
+export type CallName = keyof typeof signatures;
+
+export interface Problem {
+  format?: number;
+  /** `"computeBounds"` by default. */
+  call?: CallName;
+  $schema?: string;
+  title?: string;
+  options?: object;
+  /** The call's other parameters, by name. */
+  [parameter: string]: unknown;
+}
+
+/** A problem whose version, call and keys are checked, and filled in where they have defaults. */
+export type CheckedProblem = Problem & { format: number; call: CallName };
+
+function checkProblem(value: unknown): CheckedProblem {
+  if (!isRecord(value)) {
+    throw invalid("problem", `is ${show(value)}. Give an object, such as { "model": …, "abstraction": … }.`);
+  }
+  const format = value.format ?? problemFormat;
+  if (format !== problemFormat) {
+    const remedy = typeof format === "number" && format > problemFormat ? "Update mdp-bounds." : "Give the number 1.";
+    throw invalid("format", `is ${show(format)}, but this release reads format ${problemFormat}. ${remedy}`);
+  }
+  if (value.call === undefined && ("transitions" in value || "from" in value) && !("model" in value)) {
+    throw invalid("problem", 'is a model alone. Put it inside a problem: { "call": "solve", "model": … }.');
+  }
+  const call = choice(value.call ?? "computeBounds", "call", Object.keys(signatures) as CallName[]);
+  const { parameters, options = [] }: Signature = signatures[call];
+  fields(value, "problem", [...parameters.flat(), ...options, "options", "call", "format", "title", "$schema"]);
+  return { ...value, format, call };
+}
+
+/** Reads the text of a problem file. Its parameters are checked when it is run. */
+export function parseProblem(text: string): CheckedProblem {
+  return checkProblem(parseJSON(text));
+}
+
+/** The same problem, with each model that is in another tool's form converted. */
+export function expandProblem(problem: Problem): CheckedProblem {
+  const expanded = checkProblem(problem);
+  const { model, abstraction } = expanded;
+  const { costless }: Signature = signatures[expanded.call];
+  if (given(model)) expanded.model = importModel(model, "model", { ...(costless && { costless }) });
+  if (isRecord(abstraction) && given(abstraction.model)) {
+    const labels = sharedLabels(expanded.model, !given(abstraction.map));
+    expanded.abstraction = { ...abstraction, model: importModel(abstraction.model, "abstraction.model", labels) };
+  }
+  return expanded;
+}
+
+/** The labels of the states and actions in a problem's result, for `toCSV`. */
+export function problemLabels(problem: Problem): ResultLabels {
+  const { model, abstraction } = expandProblem(problem);
+  const { model: approximate, map } = isRecord(abstraction) ? abstraction : ({} as Record<string, unknown>);
+  const [own, other] = [model, approximate].map((each): ResultLabels => (isRecord(each) ? each : {}));
+  const first = <Key extends keyof ResultLabels>(key: Key, shared: boolean) =>
+    isList(own?.[key]) || !shared ? own?.[key] : (other?.[key] ?? own?.[key]);
+  return {
+    states: first("states", !given(map)),
+    actions: first("actions", true),
+    positions: first("positions", !given(map)),
+  };
+}
+
+/** Makes the call that a problem describes, and returns that call's result. */
+export async function runProblem<Result = unknown>(
+  problem: Problem,
+  watch?: Pick<CommonOptions, "signal" | "onProgress">,
+): Promise<Result> {
+  const checked = expandProblem(problem);
+  const { run, parameters, options = [] }: Signature = signatures[checked.call];
+  const pick = (keys: readonly string[]) =>
+    Object.fromEntries(keys.filter((key) => given(checked[key])).map((key) => [key, checked[key]]));
+  const listed = checked.options ?? {};
+  if (!isRecord(listed)) throw invalid("options", `is ${show(listed)}. Give an object.`);
+  const twice = options.find((key) => given(checked[key]) && given(listed[key]));
+  if (twice) throw invalid(twice, `is given beside options.${twice}. Give one of them.`);
+  const values = parameters.map((name) => (typeof name === "string" ? checked[name] : pick(name)));
+  values.push({ ...listed, ...pick(options), ...fields(watch ?? {}, "options", ["signal", "onProgress"]) });
+  return (await run(...(values as never[]))) as Result;
+}

@@ -1,0 +1,99 @@
+// The rows and columns that each kind of result is laid out in.
+import type { Simulation } from "../calls/policy.js";
+import { invalid, show } from "../errors.js";
+import { isList, isRecord, type List } from "../read/basic.js";
+import type { Label } from "../types/model.js";
+
+export type Cell = Label | boolean | undefined;
+/** The header, and then the rows. */
+type Sheet = Iterable<Cell[]>;
+
+export interface Names {
+  state(index: number): Label;
+  action(index: number): Label;
+  position: ((index: number) => Label) | undefined;
+}
+
+type Field = [name: string, value: unknown];
+
+export function sheetOf(result: unknown, names: Names): Sheet {
+  if (!isRecord(result)) throw invalid("result", `is ${show(result)}. Give the result of a call.`);
+  if ("totals" in result) return byRun(result as unknown as Simulation, names);
+  const all = flatten(result);
+  if ("dynamics" in result)
+    return byState(
+      all.map(([name, rows]) => [name, [rows]]),
+      names,
+    );
+  const tables = all.filter(([name, value]) => depthOf(value) > 1 && !notByState.test(name));
+  return tables.length > 0 ? byState(tables, names) : byName(all);
+}
+
+/** Tables whose first two axes are not the stage and the state. */
+const notByState = /^(errors|trace|kernels|coupling)\b/;
+const holdsActions = /policy$/i;
+
+function flatten(record: Record<string, unknown>, prefix = ""): Field[] {
+  return Object.entries(record).flatMap(([key, value]): Field[] =>
+    isRecord(value) ? flatten(value, `${prefix}${key}.`) : [[prefix + key, value]],
+  );
+}
+
+const depthOf = (value: unknown): number => (isList(value) ? 1 + depthOf(value[0]) : 0);
+
+interface Column {
+  title: string;
+  cell(stage: number, state: number): Cell;
+}
+
+function columnsOf([name, value]: Field, names: Names): Column[] {
+  if (depthOf(value) === 2) {
+    const table = value as number[][];
+    const cell: Column["cell"] = (t, s) => {
+      const entry = table[t]?.[s];
+      return entry !== undefined && holdsActions.test(name) ? names.action(entry) : entry;
+    };
+    return [{ title: name, cell }];
+  }
+  const table = value as number[][][];
+  return Array.from(table[0]?.[0] ?? [], (_, a) => ({
+    title: `${name}[${names.action(a)}]`,
+    cell: (t, s) => table[t]?.[s]?.[a],
+  }));
+}
+
+function* byState(tables: Field[], names: Names): Sheet {
+  const { position } = names;
+  const columns: Column[] = [
+    { title: "stage", cell: (t) => t },
+    { title: "state", cell: (_, s) => names.state(s) },
+    ...(position ? [{ title: "position", cell: (_: number, s: number) => position(s) }] : []),
+    ...tables.flatMap((table) => columnsOf(table, names)),
+  ];
+  const stages = Math.max(...tables.map(([, table]) => (table as List).length));
+  const states = Math.max(...tables.map(([, table]) => (table as List[])[0]?.length ?? 0));
+  yield columns.map(({ title }) => title);
+  for (let t = 0; t < stages; t++) {
+    for (let s = 0; s < states; s++) yield columns.map(({ cell }) => cell(t, s));
+  }
+}
+
+function* byRun({ states, actions, costs, totals }: Simulation, names: Names): Sheet {
+  yield ["run", "stage", "state", "action", "costs", "total"];
+  for (const [run, path] of states.entries()) {
+    for (const [t, s] of path.entries()) {
+      const a = actions[run]?.[t];
+      const step =
+        a === undefined ? [undefined, undefined, totals[run]] : [names.action(a), costs[run]?.[t], undefined];
+      yield [run, t, names.state(s), ...step];
+    }
+  }
+}
+
+function* byName(all: Field[]): Sheet {
+  yield ["name", "value"];
+  for (const [name, value] of all) {
+    if (!isList(value)) yield [name, value as Cell];
+    else for (let i = 0; i < value.length; i++) yield [`${name}[${i}]`, value[i] as Cell];
+  }
+}

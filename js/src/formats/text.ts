@@ -1,0 +1,21 @@
+import { invalid, show } from "../errors.js";
+import { checkLimit, limits } from "../limits.js";
+
+/** The whole text of a file, without its byte-order mark. */
+export function readText(value: unknown, path: string): string {
+  if (typeof value !== "string") {
+    throw invalid(path, `is ${show(value)}. Give the file's text, as readFile(name, "utf8") or response.text() does.`);
+  }
+  checkLimit(path, value.length, limits.text, "characters", "Build the model in a script, as sparse rows.");
+  return value.replace(/^\uFEFF+/, "");
+}
+
+/** The line and column of an offset, each counted from 1. */
+export function locate(text: string, offset: number): { line: number; column: number } {
+  let [line, start] = [1, 0];
+  for (const end of text.slice(0, offset).matchAll(/\r\n?|\n/g)) {
+    line++;
+    start = end.index + end[0].length;
+  }
+  return { line, column: offset - start + 1 };
+}

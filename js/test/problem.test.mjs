@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { csvParseRows } from "d3-dsv";
+import { parseJSON, parseProblem, problemLabels, runProblem, simulate, solve, toCSV } from "mdp-bounds";
+
+// State 0 pays 1 to stay, or 3 to move to state 1, which is free.
+const model = {
+  cost: [
+    [1, 3],
+    [0, null],
+  ],
+  transitions: [
+    [
+      [1, 0],
+      [0, 1],
+    ],
+    [[0, 1], null],
+  ],
+  horizon: 4,
+};
+
+test("JSON as Python writes it keeps its infinities and NaN, and leaves text alone", () => {
+  const text = '\uFEFF{"R": [[-Infinity, Infinity], [NaN, 1e-05]], "a \\" NaN": "-Infinity NaN", "x": NaN}';
+  assert.deepEqual(parseJSON(text), {
+    R: [
+      [-Infinity, Infinity],
+      [Number.NaN, 0.00001],
+    ],
+    'a " NaN': "-Infinity NaN",
+    x: Number.NaN,
+  });
+  assert.deepEqual(Object.entries(parseJSON('{"__proto__": NaN}')), [["__proto__", Number.NaN]]);
+});
+
+test("broken JSON is reported with its line, column and remedy", () => {
+  const cases = [
+    ['{\r\n "a": [-Infinity, NaN, 2,]\n}', /line 2, column 26.*Remove the comma/],
+    ["{'a': 1}", /line 1, column 2.*json\.dump/],
+    ["{0: {0: []}}", /line 1, column 2.*json\.dump/],
+    ['{"a": 1 // note\n}', /line 1, column 9.*no comments/],
+    ['{"a": [1,\n2', /line 2, column 2.*ends early/],
+    ['{"a": 1Infinity}', /line 1, column 8/],
+    [" ", /is empty/],
+    ["[".repeat(200_000), /is not JSON/],
+    [`"${'\\"'.repeat(200_000)} NaN`, /ends early/],
+  ];
+  for (const [text, message] of cases) assert.throws(() => parseJSON(text), { code: "invalid-input", message });
+  assert.throws(() => parseJSON(Buffer.from("{}")), /Give the file's text/);
+});
+
+test("a problem's version, call and keys are checked", () => {
+  assert.deepEqual(parseProblem('{"call": "solve", "title": "t"}'), { format: 1, call: "solve", title: "t" });
+  assert.throws(() => parseProblem('{"format": 2, "newKey": 1}'), /format is 2.*Update mdp-bounds/);
+  assert.throws(() => parseProblem('{"call": "sovle"}'), /Did you mean "solve"/);
+  assert.throws(() => parseProblem('{"call": "constructor"}'), { path: "call" });
+  assert.throws(() => parseProblem('{"call": "solve", "modle": {}}'), /Did you mean "model"/);
+  assert.throws(() => parseProblem(JSON.stringify(model)), /is a model alone/);
+  assert.throws(() => parseProblem("[]"), { path: "problem" });
+});
+
+test("a problem makes its call with its parameters and options", async () => {
+  const solved = await runProblem({ call: "solve", model, options: { keep: "first" } });
+  assert.deepEqual(solved.value, [Float64Array.of(3, 0)]);
+  const stayed = await runProblem({ call: "simulate", model, policy: { actions: [0, 0] }, initial: 0, runs: 2 });
+  assert.deepEqual([...stayed.totals], [4, 4]);
+  await assert.rejects(runProblem({ call: "backup", model, stage: 0, options: { stage: 1 } }), /beside options\.stage/);
+  const reason = new Error("stop");
+  await assert.rejects(runProblem({ call: "solve", model }, { signal: AbortSignal.abort(reason) }), reason);
+});
+
+test("a problem's model may be in another tool's form", async () => {
+  const P = { 0: { 0: [[1, 0, 2, true]] } };
+  const { value } = await runProblem({ call: "solve", model: { from: "gymnasium", P, horizon: 3 } });
+  assert.deepEqual([...value[0]], [2, 0]);
+  const misspelt = { call: "solve", model: { from: "gymnasium", P, horizn: 3 } };
+  await assert.rejects(runProblem(misspelt), { path: "model.horizn" });
+  const text = "state,action,next,probability,cost\nup,stay,up,1,x";
+  await assert.rejects(runProblem({ call: "solve", model: { from: "table", text } }), /^MdpError: model: line 2 /);
+  const labels = problemLabels({ call: "solve", model: { from: "table", text: text.replace(",x", ",1") } });
+  assert.deepEqual([labels.states, labels.actions], [["up"], ["stay"]]);
+});
+
+test("toCSV has a row for each stage and state, and a column for each action's detail", async () => {
+  const result = await solve(model, { keep: "first", details: true });
+  const [header, ...rows] = csvParseRows(toCSV(result, { states: ["a, b", 'c"'], actions: ["stay", "go"] }));
+  const records = rows.map((row) => Object.fromEntries(header.map((title, k) => [title, row[k]])));
+  assert.deepEqual(records, [
+    { stage: "0", state: "a, b", value: "3", policy: "go", "q[stay]": "4", "q[go]": "3" },
+    { stage: "0", state: 'c"', value: "0", policy: "stay", "q[stay]": "0", "q[go]": "Infinity" },
+  ]);
+  const paths = await simulate({ ...model, horizon: 1 }, { actions: [1, 0] }, { initial: 0 });
+  assert.equal(toCSV(paths), "run,stage,state,action,costs,total\n0,0,0,1,3,\n0,1,1,,,3\n");
+});
+
+test("no label becomes a formula, whichever separator the spreadsheet assumes", () => {
+  const states = ["=1+1", "+A1", "-A1", "@SUM(1)", "\t=1", " =1", "a;=1", "a\n=1", "-3"];
+  const text = toCSV({ value: [new Float64Array(states.length).fill(-1)] }, { states });
+  const [, ...rows] = csvParseRows(text);
+  assert.deepEqual(
+    rows.map((row) => row[1]),
+    ["'=1+1", "'+A1", "'-A1", "'@SUM(1)", "\t'=1", "' =1", "a;'=1", "a\n'=1", "-3"],
+  );
+  assert.ok(rows.every((row) => row[2] === "-1"));
+});
