@@ -50,7 +50,7 @@ function sizesOf(P: unknown): [actions: number, states: number] {
     const remedy = "That is a model's own order: give it as transitions, or use fromQuantEcon({ R, Q, beta }).";
     throw invalid("P", `${found} [state][action][next]. ${remedy}`);
   }
-  if (next !== undefined && next !== states && actions === states && summingAxis(P) === 1) {
+  if (next !== undefined && next !== states && actions === states && summingAxis(P) !== undefined) {
     throw invalid("P", `${found} MATLAB's [state][next][action]. Move the last axis to the front.`);
   }
   return [actions, states];

@@ -12,7 +12,7 @@ export function summingAxis(table: unknown): number | undefined {
   return shape
     .slice(0, -1)
     .map((_, axis) => axis)
-    .find((axis) => sumsAlong(table, shape, axis));
+    .findLast((axis) => sumsAlong(table, shape, axis));
 }
 
 function sumsAlong(table: unknown, shape: number[], axis: number): boolean {

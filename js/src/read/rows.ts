@@ -31,7 +31,10 @@ export function readRows(
   axes: readonly Axis[],
   reading: Reading = {},
 ): Fields {
-  if (!isRecord(value)) return { data: numbers(scope, value, path, axes, reading) };
+  if (!isRecord(value)) {
+    scope.tables.set(path, value);
+    return { data: numbers(scope, value, path, axes, reading) };
+  }
   const sparse = fields(value, path, ["indptr", "indices", "data", "rowOf"]);
   const rowAxes = axes.slice(0, -1);
   const rows: Axis = [

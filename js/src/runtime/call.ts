@@ -1,4 +1,5 @@
 import { invalid, MdpError, messageOf } from "../errors.js";
+import { orderAdvice } from "../read/order.js";
 import { currentHost, type Task, type Watch } from "./host.js";
 import { Scope } from "./scope.js";
 import type { Fields } from "./tape.js";
@@ -31,7 +32,7 @@ export async function call<Result>(
     work = perform(request, scope, monitor);
     return (await monitor.oversee(work)) as Result;
   } catch (error) {
-    throw withLabels(error, scope);
+    throw withOrder(withLabels(error, scope), scope);
   } finally {
     const release = () => {
       for (const handle of scope.handles) handle.release();
@@ -112,6 +113,15 @@ class Monitor {
       users?.removeEventListener("abort", forward);
     }
   }
+}
+
+/** Where a row does not sum to 1 but another axis does, rescaling it would be the wrong remedy. */
+function withOrder(error: unknown, scope: Scope): unknown {
+  if (!(error instanceof MdpError)) return error;
+  const fault = /^\S+ sums to \S+ not 1\./.exec(error.message);
+  const advice = fault && orderAdvice(scope.tables.get(error.path?.replace(/(\[\d+\])+$/, "") ?? ""));
+  if (advice) error.message = `${fault[0]} ${advice}`;
+  return error;
 }
 
 /** Names the state and action of a fault inside a labelled model. */

@@ -30,7 +30,7 @@ function tidy(cell: string): string {
 
 /** A blank row, a rule, or a comment. */
 function isDecoration(cells: string[]): boolean {
-  return cells.every((cell) => cell === "" || /^:?-{3,}:?$/.test(cell)) || /^#( |$)/.test(cells[0] ?? "");
+  return cells.every((cell) => cell === "" || /^:?-+:?$/.test(cell)) || /^#( |$)/.test(cells[0] ?? "");
 }
 
 /** The row being read. */
