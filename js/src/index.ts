@@ -1,3 +1,4 @@
+export { examples } from "./calls/examples.js";
 export { load } from "./calls/load.js";
 export * from "./calls/policy.js";
 export * from "./calls/solve.js";
@@ -7,4 +8,5 @@ export { limits } from "./limits.js";
 export type { LoadedModel } from "./read/handle.js";
 export { configure, type Locations } from "./runtime/host.js";
 export type * from "./types/bounds.js";
+export type * from "./types/examples.js";
 export type * from "./types/model.js";

@@ -11,6 +11,7 @@ import (
 var handlers = map[string]func(*call) (*wire.Object, error){
 	"backup":       backup,
 	"evaluate":     evaluate,
+	"example":      example,
 	"inducedChain": inducedChain,
 	"simulate":     simulate,
 	"valueFromQ":   valueFromQ,

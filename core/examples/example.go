@@ -1,0 +1,107 @@
+// Package examples builds the models of the lectures, and a few from the textbooks.
+package examples
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// Example is a true model and its abstraction, which is Approximate or Map.
+type Example struct {
+	Truth, Approximate *mdp.Model
+	Map                []int32
+	// Candidates lists, for each state, actions among which one is optimal at every stage.
+	Candidates [][]int32
+}
+
+// Timing is an example's horizon, 0 for none, and its discount.
+type Timing struct {
+	Horizon  int
+	Discount float64
+}
+
+// draft is a model that does not vary with time, before it is checked.
+type draft struct {
+	cost   []float64
+	rows   kernel.Rows
+	reward bool
+	ground mdp.Ground
+}
+
+func (d draft) model(timing Timing, pace *kernel.Pace) (*mdp.Model, error) {
+	states := d.rows.Columns
+	stage := mdp.StageSpec{
+		Costs:       &mdp.Costs{Path: "cost", Pairs: d.cost},
+		Transitions: &mdp.Transitions{Path: "transitions", Rows: d.rows},
+	}
+	return mdp.New(mdp.Spec{
+		States: states, Actions: len(d.cost) / states, Horizon: timing.Horizon, Discount: timing.Discount,
+		Reward: d.reward, Stages: []mdp.StageSpec{stage}, Ground: d.ground,
+	}, pace)
+}
+
+// mismatched makes the example of two models on the same states. Every allowed action is a candidate
+// unless candidates says otherwise.
+func mismatched(truth, approximate draft, candidates [][]int32, timing Timing, pace *kernel.Pace) (*Example, error) {
+	example := &Example{Candidates: candidates}
+	var err error
+	if example.Truth, err = truth.model(timing, pace); err != nil {
+		return nil, err
+	}
+	if example.Approximate, err = approximate.model(timing, pace); err != nil {
+		return nil, err
+	}
+	if candidates == nil {
+		example.Candidates = allowedActions(example.Truth.Stage(0), pace)
+	}
+	return example, nil
+}
+
+func allowedActions(stage *mdp.Stage, pace *kernel.Pace) [][]int32 {
+	allowed := make([][]int32, stage.States())
+	for s := range allowed {
+		for a := range stage.Actions {
+			if stage.Allows(s*stage.Actions + a) {
+				allowed[s] = append(allowed[s], int32(a))
+			}
+		}
+		pace.Spend(40 * stage.Actions)
+	}
+	return allowed
+}
+
+// trials is n in the Binomial(n, q) noise of both published experiments.
+const trials = 10
+
+func binomial(q float64) []float64 {
+	law, ways := make([]float64, trials+1), 1.0
+	for k := range law {
+		law[k] = ways * math.Pow(q, float64(k)) * math.Pow(1-q, float64(trials-k))
+		ways = ways * float64(trials-k) / float64(k+1)
+	}
+	return law
+}
+
+// shiftedRows stores count rows, where row r is law moved to start at state first + r, and clipped.
+func shiftedRows(states, count, first int, law []float64, pace *kernel.Pace) kernel.Rows {
+	rows := kernel.Rows{Columns: states}
+	for r := range count {
+		for k, chance := range law {
+			rows.Add(min(max(first+r+k, 0), states-1), chance)
+		}
+		rows.EndRow()
+		pace.Spend(20 * len(law))
+	}
+	return rows
+}
+
+// evenLine places the states step apart, with the middle one at 0.
+func evenLine(states int, step float64) mdp.Ground {
+	positions := make([]float64, states)
+	for s := range positions {
+		positions[s] = float64(s-states/2) * step
+	}
+	return mdp.Ground{Positions: positions, Dimension: 1}
+}

@@ -1,0 +1,136 @@
+package examples
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// A remote sensor leaves the receiver's error to drift, or pays to reset it.
+const (
+	idle = iota
+	transmit
+)
+
+// SensorParameters describe an error from −Size to Size, with Binomial(10, Q) − 5 noise.
+type SensorParameters struct {
+	Timing
+	Size                    int
+	Q, ApproximateQ         float64
+	Price, ApproximatePrice float64
+}
+
+// DefaultSensor returns the experiment of Bozkurt et al. (2026).
+func DefaultSensor() SensorParameters {
+	return SensorParameters{Timing: Timing{Horizon: 100, Discount: 0.75}, Size: 100, Q: 0.4, ApproximateQ: 0.5, Price: 100, ApproximatePrice: 95}
+}
+
+// Sensor builds the example. State s is the error s − Size.
+func Sensor(p SensorParameters, pace *kernel.Pace) (*Example, error) {
+	line := evenLine(2*p.Size+1, 1)
+	truth, approximate := sensorDraft(line, binomial(p.Q), p.Price, pace), sensorDraft(line, binomial(p.ApproximateQ), p.ApproximatePrice, pace)
+	example, err := mismatched(truth, approximate, band(line.Positions, p.Price), p.Timing, pace)
+	if err != nil {
+		return nil, err
+	}
+	// Noise that drifts can carry a large error back to 0, which makes idling pay beyond the band.
+	return example, eachOptimalPolicy(example.Truth, pace, func(policy []int32) {
+		for s, a := range policy {
+			if a == idle && example.Candidates[s][0] == transmit {
+				example.Candidates[s] = []int32{idle, transmit}
+			}
+		}
+	})
+}
+
+func eachOptimalPolicy(m *mdp.Model, pace *kernel.Pace, visit func(policy []int32)) error {
+	if m.Horizon == 0 {
+		solution, err := mdp.Solve(m, mdp.Options{Tolerance: mdp.DefaultTolerance, Pace: pace})
+		if err == nil {
+			visit(solution.Policy.Data)
+		}
+		return err
+	}
+	v, optimizer := make([]float64, m.States), mdp.NewOptimizer(m.States, m.Discount, m.Unit(), pace)
+	return mdp.Backward(m, pace, func(t int) error {
+		optimizer.Step(m.Stage(t), v)
+		copy(v, optimizer.Value)
+		visit(optimizer.Policy)
+		return nil
+	})
+}
+
+// GaussianSensorParameters describe an error on a grid of Points states over ±Range, merged into Cells.
+type GaussianSensorParameters struct {
+	Timing
+	Points, Cells           int
+	Range, Deviation, Price float64
+}
+
+// DefaultGaussianSensor returns the course's example.
+func DefaultGaussianSensor() GaussianSensorParameters {
+	return GaussianSensorParameters{Timing: Timing{Horizon: 20, Discount: 1}, Points: 401, Cells: 21, Range: 10, Deviation: 0.5, Price: 100}
+}
+
+// GaussianSensor builds the example. Its cells are intervals, so no two have the same mean position.
+func GaussianSensor(p GaussianSensorParameters, pace *kernel.Pace) (*Example, error) {
+	switch {
+	case p.Points%2 == 0:
+		return nil, mdp.Invalid("points", "is %d. Give an odd number, so that the grid holds 0.", p.Points)
+	case p.Cells > p.Points:
+		return nil, mdp.Invalid("cells", "is %d, but the grid has %d points. Give fewer cells, or more points.", p.Cells, p.Points)
+	}
+	step := 2 * p.Range / float64(p.Points-1)
+	line := evenLine(p.Points, step)
+	example := &Example{Map: make([]int32, p.Points), Candidates: band(line.Positions, p.Price)}
+	for s := range example.Map {
+		example.Map[s] = int32((2*s + 1) * p.Cells / (2 * p.Points))
+	}
+	var err error
+	example.Truth, err = sensorDraft(line, roundedGaussian(p.Deviation/step, p.Points-1), p.Price, pace).model(p.Timing, pace)
+	return example, err
+}
+
+// roundedGaussian returns the law of Gaussian noise rounded to a whole number, with 0 in the
+// middle. Its ends hold the tails beyond eight deviations, or beyond farthest.
+func roundedGaussian(deviation float64, farthest int) []float64 {
+	reach := int(min(math.Ceil(8*deviation), float64(farthest)))
+	law, beyond := make([]float64, 2*reach+1), 0.0
+	for k := reach; k > 0; k-- {
+		tail := math.Erfc((float64(k)-0.5)/(deviation*math.Sqrt2)) / 2
+		law[reach-k], law[reach+k] = tail-beyond, tail-beyond
+		beyond = tail
+	}
+	law[reach] = 1 - 2*beyond
+	return law
+}
+
+// sensorDraft takes the law of the noise, in steps of the line, with 0 in the middle.
+func sensorDraft(line mdp.Ground, noise []float64, price float64, pace *kernel.Pace) draft {
+	states := len(line.Positions)
+	d := draft{rows: shiftedRows(states, states, -(len(noise) / 2), noise, pace), ground: line}
+	for s, x := range line.Positions {
+		d.cost = append(d.cost, x*x, price)
+		d.rows.RowOf = append(d.rows.RowOf, int32(s), int32(states/2))
+		pace.Spend(40)
+	}
+	return d
+}
+
+// band idles at 0, transmits where one stage's error outweighs the price, and allows either between.
+func band(positions []float64, price float64) [][]int32 {
+	either := []int32{idle, transmit}
+	candidates := make([][]int32, len(positions))
+	for s, x := range positions {
+		switch {
+		case x == 0:
+			candidates[s] = either[:1]
+		case x*x > price:
+			candidates[s] = either[1:]
+		default:
+			candidates[s] = either
+		}
+	}
+	return candidates
+}

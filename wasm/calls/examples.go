@@ -1,0 +1,85 @@
+package calls
+
+import (
+	"mdpbounds/core/examples"
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+	"mdpbounds/wasm/wire"
+)
+
+func example(c *call) (*wire.Object, error) {
+	built, err := buildExample(c.Get("name").Text(), parameters{c.Get("parameters")}, c.pace)
+	if err != nil {
+		return nil, mdp.Within("parameters", err)
+	}
+	abstraction := wire.NewObject().Set("map", wire.Table(built.Map))
+	if built.Approximate != nil {
+		abstraction.Set("model", writeModel(built.Approximate))
+	}
+	var actions, ends []int32
+	for _, candidates := range built.Candidates {
+		actions = append(actions, candidates...)
+		ends = append(ends, int32(len(actions)))
+	}
+	return wire.NewObject().Set("model", writeModel(built.Truth)).Set("abstraction", abstraction).Set("actions", actions).Set("ends", ends), nil
+}
+
+func buildExample(name string, given parameters, pace *kernel.Pace) (*examples.Example, error) {
+	switch name {
+	case "inventory":
+		p := examples.DefaultInventory()
+		given.timing(&p.Timing).count("size", &p.Size).number("q", &p.Q).number("approximateQ", &p.ApproximateQ).
+			number("holding", &p.Holding).number("approximateHolding", &p.ApproximateHolding).
+			number("price", &p.Price).number("shortage", &p.Shortage)
+		return examples.Inventory(p, pace)
+	case "sensor":
+		p := examples.DefaultSensor()
+		given.timing(&p.Timing).count("size", &p.Size).number("q", &p.Q).number("approximateQ", &p.ApproximateQ).
+			number("price", &p.Price).number("approximatePrice", &p.ApproximatePrice)
+		return examples.Sensor(p, pace)
+	case "gaussianSensor":
+		p := examples.DefaultGaussianSensor()
+		given.timing(&p.Timing).count("points", &p.Points).count("cells", &p.Cells).
+			number("range", &p.Range).number("deviation", &p.Deviation).number("price", &p.Price)
+		return examples.GaussianSensor(p, pace)
+	case "gridWorld":
+		p := examples.DefaultGrid()
+		given.timing(&p.Timing).lines("layout", &p.Layout).number("slip", &p.Slip).number("approximateSlip", &p.ApproximateSlip).
+			number("stepReward", &p.StepReward).number("goalReward", &p.GoalReward).number("pitReward", &p.PitReward)
+		return examples.GridWorld(p, pace)
+	case "gambler":
+		p := examples.DefaultGambler()
+		given.timing(&p.Timing).count("goal", &p.Goal).number("heads", &p.Heads).number("approximateHeads", &p.ApproximateHeads)
+		return examples.Gambler(p, pace)
+	}
+	return nil, wire.ErrMalformed
+}
+
+// parameters replaces each default for which the user gave a value.
+type parameters struct{ wire.Value }
+
+//go:noinline
+func (p parameters) number(key string, value *float64) parameters {
+	*value = p.Get(key).NumberOr(*value)
+	return p
+}
+
+//go:noinline
+func (p parameters) count(key string, value *int) parameters {
+	*value = int(p.Get(key).NumberOr(float64(*value)))
+	return p
+}
+
+func (p parameters) timing(timing *examples.Timing) parameters {
+	return p.count("horizon", &timing.Horizon).number("discount", &timing.Discount)
+}
+
+func (p parameters) lines(key string, value *[]string) parameters {
+	if given := p.Get(key); given.Given() {
+		*value = nil
+		for _, line := range given.List() {
+			*value = append(*value, line.Text())
+		}
+	}
+	return p
+}
