@@ -1,0 +1,195 @@
+package ipm
+
+import "mdpbounds/core/kernel"
+
+// move is an edge of a state's hull: the least concave function of the distance d that lies
+// above v at every state d away. Mass that makes it travels length further, and gains rate
+// for each unit of that. A rate of 0 ends the hull.
+type move struct {
+	rate, length float64
+	to           int32
+	// next is the place of the following move among the Ball's, or 0 until that is needed.
+	next int32
+}
+
+// hulls finds the moves for one v at a time.
+type hulls interface {
+	// start sets each state's first move. It may keep v.
+	start(v []float64, first []move)
+	// after returns the move for mass from state s that has come as far as reached.
+	after(s, reached int32) move
+}
+
+// Ball maximises the mean of v over the laws near a given one. That is a fractional knapsack:
+// the radius is spent on the moves with the best rates. All rows share the hulls.
+type Ball struct {
+	hulls hulls
+	pace  *kernel.Pace
+	v     []float64
+	// moves holds each state's first move, then the end of every hull, then the moves found since.
+	moves []move
+	// rates holds the rates of the first moves.
+	rates    []float64
+	steepest float64
+	queue    queue
+	plan     plan
+}
+
+// plan sends the mass of a row's entry k to near[k], but for a share that goes to far[k].
+type plan struct {
+	near, far []int32
+	share     float64
+}
+
+// NewBall returns a Ball, to be Set before it is used. The Kolmogorov distance has none.
+func (m *Metric) NewBall() *Ball {
+	if m.kind == Kolmogorov {
+		return nil
+	}
+	return &Ball{
+		hulls: m.ground.newHulls(), pace: m.pace,
+		v: make([]float64, m.states), moves: make([]move, m.states+1), rates: make([]float64, m.states),
+	}
+}
+
+// Set prepares for v, which must be finite.
+func (b *Ball) Set(v []float64) {
+	copy(b.v, v)
+	b.moves = b.moves[:len(v)+1]
+	b.hulls.start(b.v, b.moves)
+	for s := range b.rates {
+		b.rates[s] = b.moves[s].rate
+	}
+	b.steepest = kernel.MaxAbs(b.rates)
+	b.pace.Spend(8 * len(v))
+}
+
+// Steepest returns the best rate of all: no Rise exceeds delta times it.
+func (b *Ball) Steepest() float64 { return b.steepest }
+
+// Rise returns the most by which q·v exceeds p·v, over the laws q within delta of p.
+func (b *Ball) Rise(p Row, delta float64) float64 {
+	if delta <= 0 {
+		return 0
+	}
+	k := kernel.Greatest(b.rates, p.Columns)
+	if first := &b.moves[p.Columns[k]]; p.Probabilities[k]*first.length >= delta {
+		return delta * first.rate
+	}
+	if len(p.Columns) <= shortRow {
+		return b.spendByScanning(p, delta, k)
+	}
+	return b.spend(p, delta)
+}
+
+// Worst writes the law that attains Rise as the next row of out.
+func (b *Ball) Worst(p Row, delta float64, out *kernel.Rows) {
+	b.spend(p, delta)
+	for k, mass := range p.Probabilities {
+		if near, far := b.plan.near[k], b.plan.far[k]; near == far {
+			out.Add(int(near), mass)
+		} else {
+			out.Add(int(near), mass*(1-b.plan.share))
+			out.Add(int(far), mass*b.plan.share)
+		}
+	}
+	out.EndRow()
+}
+
+// following returns the place of the move after the one at a place, on the hull of state s.
+func (b *Ball) following(s, place int32) int32 {
+	if next := b.moves[place].next; next != 0 {
+		return next
+	}
+	return b.extend(s, place)
+}
+
+func (b *Ball) extend(s, place int32) int32 {
+	next := int32(len(b.v))
+	if found := b.hulls.after(s, b.moves[place].to); found.rate > 0 {
+		next = int32(len(b.moves))
+		b.moves = append(b.moves, found)
+	}
+	b.moves[place].next = next
+	return next
+}
+
+// Up to these sizes, scanning the row for each move is quicker than keeping a queue.
+const (
+	shortRow = 24
+	fewMoves = 40
+)
+
+// spendByScanning starts with entry k, whose rate is the best. While it runs, rates holds
+// the rate of each entry's next move.
+func (b *Ball) spendByScanning(p Row, delta float64, k int) float64 {
+	var reached [shortRow]int32
+	var moved [shortRow]uint8
+	rise, left, count := 0.0, delta, 0
+	for range fewMoves {
+		s, place := p.Columns[k], reached[k]
+		if place == 0 {
+			place, moved[count] = s, uint8(k)
+			count++
+		}
+		best := &b.moves[place]
+		spent := p.Probabilities[k] * best.length
+		if spent >= left || best.rate == 0 {
+			if best.rate > 0 {
+				rise += left * best.rate
+			}
+			left = 0
+			break
+		}
+		reached[k] = int32(len(b.v))
+		if spent > 0 {
+			rise, left = rise+spent*best.rate, left-spent
+			reached[k] = b.following(s, place)
+		}
+		b.rates[s] = b.moves[reached[k]].rate
+		k = kernel.Greatest(b.rates, p.Columns)
+	}
+	for _, k := range moved[:count] {
+		s := p.Columns[k]
+		b.rates[s] = b.moves[s].rate
+	}
+	if left > 0 {
+		return b.spend(p, delta)
+	}
+	return rise
+}
+
+// spend returns the rise, and records the plan that attains it.
+func (b *Ball) spend(p Row, delta float64) float64 {
+	b.plan = plan{near: append(b.plan.near[:0], p.Columns...), far: append(b.plan.far[:0], p.Columns...)}
+	b.queue = b.queue[:0]
+	for k, s := range p.Columns {
+		if b.rates[s] > 0 && p.Probabilities[k] > 0 {
+			b.queue = append(b.queue, offer{b.rates[s], int32(k), s})
+		}
+	}
+	b.queue.order()
+	b.pace.Spend(16 * len(p.Columns))
+	onLine, _ := b.hulls.(*lineHulls)
+	rise, left := 0.0, delta
+	for made := 0; len(b.queue) > 0 && left > 0; made++ {
+		if onLine != nil && made > fewMoves+2*len(p.Columns) {
+			return onLine.spendByDual(p, delta, &b.plan, b.pace)
+		}
+		best := &b.queue[0]
+		k, chosen := best.entry, b.moves[best.place]
+		spent := p.Probabilities[k] * chosen.length
+		if b.plan.far[k] = chosen.to; spent > left {
+			b.plan.share = left / spent
+			return rise + left*chosen.rate
+		}
+		if b.plan.near[k] = chosen.to; spent > 0 {
+			rise, left = rise+spent*chosen.rate, left-spent
+		}
+		best.place = b.following(p.Columns[k], best.place)
+		best.rate = b.moves[best.place].rate
+		b.queue.replaceBest()
+		b.pace.Spend(50)
+	}
+	return rise
+}

@@ -1,0 +1,172 @@
+// Package ipm holds the distances between laws over the states, the gauge ρ that goes with
+// each, |p·v − q·v| ≤ ρ(v) d(p,q), and the largest mean of v within a distance of a law.
+package ipm
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// Kind names a distance.
+type Kind string
+
+const (
+	TV          Kind = "tv"
+	L1          Kind = "l1"
+	Wasserstein Kind = "wasserstein"
+	Kolmogorov  Kind = "kolmogorov"
+)
+
+// Row is a law. Its columns increase, and it may hold zeros.
+type Row struct {
+	Columns       []int32
+	Probabilities []float64
+}
+
+// Metric is a distance on the laws over some states. It holds workspace, so it serves one call.
+type Metric struct {
+	kind   Kind
+	states int
+	ground ground
+	pace   *kernel.Pace
+	excess signed
+}
+
+// ground is what a distance needs to know of how the states lie.
+type ground interface {
+	gauge(v []float64) float64
+	// distance may use excess, the difference of p and q, as workspace.
+	distance(p, q Row, excess *signed) float64
+	newHulls() hulls
+}
+
+// New returns the distance of a kind between laws over states that lie as given.
+func New(kind Kind, given mdp.Ground, states int, pace *kernel.Pace) (*Metric, error) {
+	m := &Metric{kind: kind, states: states, pace: pace}
+	var err error
+	switch kind {
+	case TV:
+		m.ground = &discrete{apart: 1}
+	case L1:
+		m.ground = &discrete{apart: 2}
+	case Wasserstein, Kolmogorov:
+		m.ground, err = newGround(kind, given, states, pace)
+	default:
+		err = mdp.Invalid("ipm", `is "%s". Give tv, l1, wasserstein or kolmogorov.`, string(kind))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func newGround(kind Kind, given mdp.Ground, states int, pace *kernel.Pace) (ground, error) {
+	const needsLine = `but the Kolmogorov distance needs states on a line. Give one position for each state, or use "wasserstein".`
+	positions, dimension := given.Points(states)
+	switch {
+	case positions != nil && dimension <= 1:
+		return newLine(kind, positions, pace)
+	case kind == Kolmogorov && positions == nil:
+		return nil, mdp.Invalid("distances", "is a matrix, %s", needsLine)
+	case kind == Kolmogorov:
+		return nil, mdp.Invalid("positions", "has %d coordinates for each state, %s", dimension, needsLine)
+	case positions == nil:
+		return newMatrix(given.Distances, states, pace)
+	}
+	return newPoints(positions, dimension, pace)
+}
+
+func coincide(path string, j, k int32) error {
+	const remedy = `Move them apart, or use "tv".`
+	return mdp.Invalid(path, "puts states %d and %d at distance 0, so this distance between laws cannot tell them apart. %s", min(j, k), max(j, k), remedy)
+}
+
+// Gauge returns ρ(v).
+func (m *Metric) Gauge(v []float64) float64 {
+	m.pace.Spend(2 * len(v))
+	return m.ground.gauge(v)
+}
+
+// Distance returns d(p, q).
+func (m *Metric) Distance(p, q Row) float64 {
+	m.pace.Spend(8 * (len(p.Columns) + len(q.Columns)))
+	if m.excess.setDifference(p, q); len(m.excess.states) == 0 {
+		return 0
+	}
+	return m.ground.distance(p, q, &m.excess)
+}
+
+// signed lists masses, none of them 0, with the states that hold them.
+type signed struct {
+	states []int32
+	masses []float64
+}
+
+func (s *signed) clear() { s.states, s.masses = s.states[:0], s.masses[:0] }
+
+func (s *signed) add(state int32, mass float64) {
+	if mass != 0 {
+		s.states, s.masses = append(s.states, state), append(s.masses, mass)
+	}
+}
+
+func (s *signed) addRow(row Row, from int, sign float64) {
+	for k := from; k < len(row.Columns); k++ {
+		s.add(row.Columns[k], sign*row.Probabilities[k])
+	}
+}
+
+// setDifference lists p − q, in the order of the states.
+func (s *signed) setDifference(p, q Row) {
+	s.clear()
+	i, j := 0, 0
+	for i < len(p.Columns) && j < len(q.Columns) {
+		state, mass := min(p.Columns[i], q.Columns[j]), 0.0
+		if p.Columns[i] == state {
+			mass += p.Probabilities[i]
+			i++
+		}
+		if q.Columns[j] == state {
+			mass -= q.Probabilities[j]
+			j++
+		}
+		s.add(state, mass)
+	}
+	s.addRow(p, i, 1)
+	s.addRow(q, j, -1)
+}
+
+// discrete has any two states the same distance apart: 1 for total variation, and 2 for L1.
+type discrete struct{ apart float64 }
+
+func (d *discrete) gauge(v []float64) float64 {
+	least, greatest := kernel.Range(v)
+	return (greatest - least) / d.apart
+}
+
+func (d *discrete) distance(_, _ Row, excess *signed) float64 {
+	sum := 0.0
+	for _, mass := range excess.masses {
+		sum += math.Abs(mass)
+	}
+	return min(1, sum/2) * d.apart
+}
+
+func (d *discrete) newHulls() hulls { return d }
+
+// The only move worth making is to the highest state.
+func (d *discrete) start(v []float64, first []move) {
+	top, scale := 0, 1/d.apart
+	for s, value := range v {
+		if value > v[top] {
+			top = s
+		}
+	}
+	for s, value := range v {
+		first[s] = move{rate: math.Abs(v[top]-value) * scale, length: d.apart, to: int32(top), next: int32(len(v))}
+	}
+}
+
+func (d *discrete) after(_, _ int32) move { return move{} }

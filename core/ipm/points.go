@@ -1,0 +1,114 @@
+package ipm
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+)
+
+// points lie in two or more dimensions, in a tree of boxes that lets a search pass most of them over.
+type points struct {
+	coordinates []float64
+	dimension   int
+	// order lists the states so that those of each box are together.
+	order []int32
+	boxes []box
+	// axes holds dimension entries for each box.
+	axes      []extent
+	pace      *kernel.Pace
+	transport transport
+	gauging   *pointHulls
+}
+
+// box holds order[from:to]. Its halves are the next box and the box second, which is 0 in a leaf.
+type box struct{ from, to, second int }
+
+type extent struct{ middle, radius float64 }
+
+const leafSize = 12
+
+func newPoints(coordinates []float64, dimension int, pace *kernel.Pace) (ground, error) {
+	p := &points{coordinates: coordinates, dimension: dimension, order: everyState(len(coordinates) / dimension), pace: pace}
+	p.transport = transport{between: p.between, pace: pace}
+	p.divide(0, len(p.order), make(queue, 0, len(p.order)))
+	for _, s := range p.order {
+		if k := p.twin(s, 0); k != s {
+			return nil, coincide("positions", s, k)
+		}
+		pace.Spend(500)
+	}
+	return p, nil
+}
+
+func (p *points) at(s int32) []float64 { return p.coordinates[int(s)*p.dimension:][:p.dimension] }
+
+func (p *points) extents(b int) []extent { return p.axes[b*p.dimension:][:p.dimension] }
+
+func (p *points) between(j, k int32) float64 {
+	sum, there := 0.0, p.at(k)
+	for i, x := range p.at(j) {
+		sum += (x - there[i]) * (x - there[i])
+	}
+	return math.Sqrt(sum)
+}
+
+// divide adds the box of order[from:to], and halves it along its longest side.
+func (p *points) divide(from, to int, sorting queue) {
+	b, states, longest := len(p.boxes), p.order[from:to], 0
+	p.boxes = append(p.boxes, box{from: from, to: to})
+	for i := range p.dimension {
+		least, greatest := math.Inf(1), math.Inf(-1)
+		for _, s := range states {
+			least, greatest = min(least, p.at(s)[i]), max(greatest, p.at(s)[i])
+		}
+		middle := (least + greatest) / 2
+		p.axes = append(p.axes, extent{middle, max(greatest-middle, middle-least)})
+		if sides := p.axes[b*p.dimension:]; sides[i].radius > sides[longest].radius {
+			longest = i
+		}
+		p.pace.Spend(10 * len(states))
+	}
+	if len(states) > leafSize {
+		sortBy(states, p.coordinates[longest:], p.dimension, sorting, p.pace)
+		p.divide(from, (from+to)/2, sorting)
+		p.boxes[b].second = len(p.boxes)
+		p.divide((from+to)/2, to, sorting)
+	}
+}
+
+// twin returns another state of box b at distance 0 from s, or else s.
+func (p *points) twin(s int32, b int) int32 {
+	for i, side := range p.extents(b) {
+		if outside := math.Abs(p.at(s)[i]-side.middle) - side.radius; outside > 0 && outside*outside > 0 {
+			return s
+		}
+	}
+	within := p.boxes[b]
+	if within.second != 0 {
+		if k := p.twin(s, b+1); k != s {
+			return k
+		}
+		return p.twin(s, within.second)
+	}
+	for _, k := range p.order[within.from:within.to] {
+		if k != s && p.between(s, k) == 0 {
+			return k
+		}
+	}
+	return s
+}
+
+func (p *points) gauge(v []float64) float64 {
+	if p.gauging == nil {
+		p.gauging = p.newHulls().(*pointHulls)
+	}
+	h := p.gauging
+	h.survey(v)
+	var best move
+	for _, s := range p.order {
+		best = h.improve(s, s, best)
+	}
+	return best.rate
+}
+
+func (p *points) distance(_, _ Row, excess *signed) float64 { return p.transport.cheapest(excess) }

@@ -1,0 +1,64 @@
+package ipm
+
+import "mdpbounds/core/kernel"
+
+// offer is the next move of one of a row's entries.
+type offer struct {
+	rate         float64
+	entry, place int32
+}
+
+// queue is a heap with the best rate first.
+type queue []offer
+
+func (q queue) order() {
+	for at := len(q)/2 - 1; at >= 0; at-- {
+		q.sink(at)
+	}
+}
+
+// replaceBest restores the order once the first offer has changed, and drops it if its rate is 0.
+func (q *queue) replaceBest() {
+	if last := len(*q) - 1; (*q)[0].rate == 0 {
+		(*q)[0] = (*q)[last]
+		if *q = (*q)[:last]; last == 0 {
+			return
+		}
+	}
+	q.sink(0)
+}
+
+func (q queue) sink(at int) {
+	sinking := q[at]
+	for child := 2*at + 1; child < len(q); child = 2*at + 1 {
+		if child+1 < len(q) && q[child+1].rate > q[child].rate {
+			child++
+		}
+		if q[child].rate <= sinking.rate {
+			break
+		}
+		q[at], at = q[child], child
+	}
+	q[at] = sinking
+}
+
+// sortBy orders states by key[s·stride], least first. Unlike a library's sort it can give way,
+// and adds no code to the module. It returns its workspace, for the next call.
+func sortBy(states []int32, key []float64, stride int, q queue, pace *kernel.Pace) queue {
+	q = q[:0]
+	sorted := true
+	for k, s := range states {
+		q = append(q, offer{rate: key[int(s)*stride], entry: s})
+		sorted = sorted && (k == 0 || q[k-1].rate <= q[k].rate)
+	}
+	if pace.Spend(8 * len(q)); sorted {
+		return q
+	}
+	q.order()
+	for last := len(q) - 1; last >= 0; last-- {
+		states[last], q[0] = q[0].entry, q[last]
+		q[:max(1, last)].sink(0)
+		pace.Spend(100)
+	}
+	return q
+}
