@@ -22,9 +22,24 @@ const goRuntime = {
   },
 };
 
+// The command line imports the package as built, so that there is one copy of it.
+const builtPackage = {
+  name: "built-package",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(\.\.\/)+node\.js$/ }, () => ({ path: "./node.js", external: true }));
+  },
+};
+
 const shared = { bundle: true, target: "es2022", outdir: "js/dist", plugins: [goRuntime], logLevel: "warning" };
 await Promise.all([
   build({ ...shared, entryPoints: ["js/src/node.ts"], format: "esm", platform: "node" }),
+  build({
+    ...shared,
+    entryPoints: { cli: "js/src/cli/main.ts" },
+    format: "esm",
+    platform: "node",
+    plugins: [builtPackage],
+  }),
   build({ ...shared, entryPoints: ["js/src/browser.ts"], format: "esm" }),
   // A classic script, since only that kind can be imported by a worker of another origin without CORS.
   build({ ...shared, entryPoints: ["js/src/worker.ts"], format: "iife", minify: true }),

@@ -1,16 +1,7 @@
 // Results as CSV that a spreadsheet can open safely.
 import { csvFormatRow } from "d3-dsv";
-import { fields, isList } from "../read/basic.js";
-import type { Label, Numbers } from "../types/model.js";
-import { type Cell, sheetOf } from "./sheet.js";
-
-/** What to call each state and action. A count, as a model may give, leaves them numbered. */
-export interface ResultLabels {
-  states?: number | ArrayLike<Label> | undefined;
-  actions?: number | ArrayLike<Label> | undefined;
-  /** Adds a column beside the states. */
-  positions?: Numbers | undefined;
-}
+import { fields } from "../read/basic.js";
+import { type Cell, type ResultLabels, sheetOf } from "./sheet.js";
 
 /** A result as one long table, with a row for each stage and state. */
 export function toCSV(result: object, labels?: ResultLabels): string {
@@ -19,10 +10,8 @@ export function toCSV(result: object, labels?: ResultLabels): string {
 
 /** The lines of `toCSV` one by one, each with its line break, for results too large for one string. */
 export function* csvLines(result: object, labels?: ResultLabels): Generator<string, void, void> {
-  const { states, actions, positions } = fields(labels ?? {}, "labels", ["states", "actions", "positions"]);
-  const namer = (names: unknown) => (index: number) => (isList(names) ? ((names[index] as Label) ?? index) : index);
-  const position = isList(positions) && typeof positions[0] === "number" ? namer(positions) : undefined;
-  for (const row of sheetOf(result, { state: namer(states), action: namer(actions), position })) {
+  const checked = fields(labels ?? {}, "labels", ["states", "actions", "positions"]) as ResultLabels;
+  for (const row of sheetOf(result, checked)) {
     yield `${csvFormatRow(row.map(spell))}\n`;
   }
 }

@@ -1,5 +1,5 @@
 export type { Rest } from "./assemble.js";
-export { csvLines, type ResultLabels, toCSV } from "./csv.js";
+export { csvLines, toCSV } from "./csv.js";
 export { fromGymnasium, type GymnasiumTable } from "./gymnasium.js";
 export { parseJSON } from "./json.js";
 export type { Matrix } from "./matrix.js";
@@ -14,5 +14,6 @@ export {
   runProblem,
 } from "./problem.js";
 export { type DiscreteDP, fromQuantEcon } from "./quantecon.js";
+export type { ResultLabels } from "./sheet.js";
 export { fromTable, type TableRest } from "./table/index.js";
 export { fromMDPToolbox } from "./toolbox.js";

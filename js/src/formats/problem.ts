@@ -4,9 +4,9 @@ import { backup, evaluate, solve } from "../calls/solve.js";
 import { invalid, show } from "../errors.js";
 import { choice, fields, given, isList, isRecord } from "../read/basic.js";
 import type { CommonOptions } from "../types/model.js";
-import type { ResultLabels } from "./csv.js";
 import { importModel, sharedLabels } from "./forms.js";
 import { parseJSON } from "./json.js";
+import type { ResultLabels } from "./sheet.js";
 
 /** The version of problem files that this release reads and writes. */
 export const problemFormat = 1;

@@ -2,13 +2,24 @@
 import type { Simulation } from "../calls/policy.js";
 import { invalid, show } from "../errors.js";
 import { isList, isRecord, type List } from "../read/basic.js";
-import type { Label } from "../types/model.js";
+import type { Label, Numbers } from "../types/model.js";
 
 export type Cell = Label | boolean | undefined;
 /** The header, and then the rows. */
 type Sheet = Iterable<Cell[]>;
 
-export interface Names {
+/** What to call each state and action. A count, as a model may give, leaves them numbered. */
+export interface ResultLabels {
+  states?: number | ArrayLike<Label> | undefined;
+  actions?: number | ArrayLike<Label> | undefined;
+  /** Adds a column beside the states. */
+  positions?: Numbers | undefined;
+}
+
+export const nameIn = (names: ResultLabels["states"], index: number) =>
+  isList(names) ? (names[index] ?? index) : index;
+
+interface Names {
   state(index: number): Label;
   action(index: number): Label;
   position: ((index: number) => Label) | undefined;
@@ -16,7 +27,12 @@ export interface Names {
 
 type Field = [name: string, value: unknown];
 
-export function sheetOf(result: unknown, names: Names): Sheet {
+export function sheetOf(result: unknown, { states, actions, positions }: ResultLabels): Sheet {
+  const names: Names = {
+    state: (s) => nameIn(states, s),
+    action: (a) => nameIn(actions, a),
+    position: typeof positions?.[0] === "number" ? (s) => nameIn(positions, s) : undefined,
+  };
   if (!isRecord(result)) throw invalid("result", `is ${show(result)}. Give the result of a call.`);
   if ("totals" in result) return byRun(result as unknown as Simulation, names);
   const all = flatten(result);

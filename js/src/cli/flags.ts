@@ -1,0 +1,124 @@
+// The commands and flags, each with its line of help.
+import { parseArgs } from "node:util";
+import { closest } from "fastest-levenshtein";
+import { messageOf } from "../errors.js";
+import { misuse } from "./failure.js";
+
+export const commands = ["bounds", "solve", "learn", "bridge", "steer", "site"] as const;
+export type Command = (typeof commands)[number];
+
+export interface Flag {
+  /** What its value is called. A switch has none. */
+  value?: string;
+  help: string;
+  short?: string;
+  multiple?: boolean;
+  /** The commands that take it, if not all that compute. */
+  only?: readonly Command[];
+}
+
+const certifying = ["bounds", "learn"] as const;
+const moving = ["bridge", "steer"] as const;
+
+export const flagGroups = {
+  Input: {
+    example: { value: "NAME", help: "use a built-in example in place of a file" },
+    set: { value: "KEY=VALUE", multiple: true, help: "change one of the example's parameters" },
+    from: { value: "TOOL", help: "the files' form: gymnasium, mdptoolbox, quantecon or table" },
+    horizon: { value: "T", help: "the number of stages" },
+    discount: { value: "G", help: "the discount, from 0 to 1" },
+    normalize: { help: "rescale rows that do not sum to 1" },
+    decimal: { value: "MARK", help: "a table's decimal mark, . or , where it is unclear" },
+  },
+  Bounds: {
+    map: { value: "LIST", only: ["bounds"], help: "merge states: the cell of each, as 0,0,1,1 or a JSON file" },
+    "cost-error": { value: "E", only: ["bounds"], help: "how wrong each cost or reward may be" },
+    "transition-error": { value: "D", only: ["bounds"], help: "how wrong each row of probabilities may be" },
+    ipm: { value: "NAME", only: ["bounds"], help: "its distance: tv (default), l1, wasserstein or kolmogorov" },
+    bounds: { value: "LIST", only: certifying, help: "which bounds to compute, such as signed,supNorm" },
+    candidates: { value: "SETS", only: certifying, help: "optimal, example, or a JSON file of each state's actions" },
+    initial: { value: "LAW", only: certifying, help: "where the process starts" },
+    "no-exact": { only: ["bounds"], help: "do not solve the true model" },
+    "max-gap": { value: "X", only: certifying, help: "fail unless the loss is proved to be at most X" },
+  },
+  Learning: {
+    confidence: { value: "P", only: ["learn"], help: "the chance that the bound holds (default 0.95)" },
+    cost: { value: "C", only: ["learn"], help: "a JSON file of costs, or the cost of pairs that the log lacks" },
+    reward: { value: "R", only: ["learn"], help: "the same, for rewards" },
+  },
+  "Bridges and steering": {
+    source: { value: "LAW", only: moving, help: "the law at the start" },
+    target: { value: "LAW", only: moving, help: "the law wanted at the end" },
+  },
+  Output: {
+    json: { help: "print the whole result as JSON" },
+    csv: { help: "print the whole result as CSV" },
+    all: { help: "show every state in the text table" },
+    details: { help: "add each action's quantities to JSON or CSV" },
+    first: { only: ["bounds", "solve", "learn"], help: "keep only stage 0 in JSON or CSV" },
+    tolerance: { value: "EPS", help: "the error allowed in an iteration (default 1e-9)" },
+    force: { only: ["site"], help: "let site replace files that differ" },
+    help: { short: "h", help: "show this page" },
+    version: { short: "v", help: "show the version" },
+  },
+} as const satisfies Record<string, Record<string, Flag>>;
+
+type Merged<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+type Known = Merged<(typeof flagGroups)[keyof typeof flagGroups]>;
+
+export type Flags = {
+  [Name in keyof Known]?: Known[Name] extends { multiple: true }
+    ? string[]
+    : Known[Name] extends { value: string }
+      ? string
+      : boolean;
+};
+
+const known: Record<string, Flag> = Object.assign({}, ...Object.values(flagGroups));
+
+export interface Invocation {
+  command: Command | undefined;
+  files: string[];
+  flags: Flags;
+}
+
+export function readInvocation(args: string[]): Invocation {
+  const options = Object.fromEntries(
+    Object.entries(known).map(([name, { value, short, multiple = false }]) => [
+      name,
+      { type: value ? ("string" as const) : ("boolean" as const), multiple, ...(short && { short }) },
+    ]),
+  );
+  try {
+    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    const command = commands.find((name) => name === positionals[0]);
+    return { command, files: positionals.slice(command ? 1 : 0), flags: values as Flags };
+  } catch (error) {
+    const unknown = /^Unknown option '-+([^']*)'/.exec(messageOf(error))?.[1];
+    if (unknown === undefined) throw misuse(messageOf(error));
+    throw misuse(`There is no option --${unknown}. Did you mean --${closest(unknown, Object.keys(known))}?`);
+  }
+}
+
+/** Refuses a flag that would have no effect. `task` is a command, or another call that a problem file names. */
+export function checkFlags(flags: Flags, task: string): void {
+  for (const name of Object.keys(flags)) {
+    const only: readonly string[] | undefined = known[name]?.only;
+    if (only ? !only.includes(task) : task === "site") throw misuse(`--${name} does not apply to ${task}.`);
+  }
+  if (flags.json && flags.csv) throw misuse("Give --json or --csv, not both.");
+  if (flags.set && !flags.example) throw misuse("--set changes an example's parameters. Give --example too.");
+}
+
+export function isNumber(text: string): boolean {
+  return text.trim() !== "" && Number.isFinite(Number(text));
+}
+
+export function numberFlag(flags: Flags, name: keyof Flags): number | undefined {
+  const text = flags[name];
+  if (typeof text !== "string") return undefined;
+  if (isNumber(text)) return Number(text);
+  throw misuse(`--${name} is ${JSON.stringify(text)}. Give a finite number, with a point for decimals.`);
+}

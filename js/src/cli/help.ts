@@ -1,0 +1,46 @@
+import { examples } from "../node.js";
+import { type Flag, flagGroups } from "./flags.js";
+
+const opening = `mdp-bounds proves how much a policy can lose when it is planned in a wrong or
+coarse Markov decision process.
+
+Usage
+  mdp-bounds PROBLEM.json            run a problem file
+  mdp-bounds bounds TRUE ESTIMATE    the loss of planning in ESTIMATE
+  mdp-bounds bounds TRUE --map LIST  the loss of merging states
+  mdp-bounds bounds ESTIMATE --transition-error D
+                                     the loss, knowing only how wrong it may be
+  mdp-bounds solve MODEL             the optimal values and policy
+  mdp-bounds learn LOG.csv           plan from logged transitions, with a bound
+  mdp-bounds bridge CHAIN            the nearest chain that ends in a given law
+  mdp-bounds steer MODEL             the nearest policy that ends in a given law
+  mdp-bounds site DIR                copy the companion site into DIR
+
+Examples
+  mdp-bounds --example inventory
+  mdp-bounds --example sensor --set q=0.45 --candidates example
+  mdp-bounds solve cliff.json --discount 0.9
+  mdp-bounds bounds lake.json --discount 0.9 --transition-error 0.01 --initial 0
+  mdp-bounds bounds true.csv estimate.csv --horizon 20 --max-gap 0.5
+  mdp-bounds learn log.csv --discount 0.9 --csv > certificate.csv
+  mdp-bounds steer machine.csv --horizon 5 --source good --target good=0.7,worn=0.3
+
+A model is JSON (our own, or from Gymnasium, pymdptoolbox or QuantEcon), or a
+table with the columns state, action, next, probability, and cost or reward.
+The name - reads standard input. A LAW is one state, weights by state such as
+good=0.7,worn=0.3, a probability for each state, or a JSON file.`;
+
+const closing = `Exit status
+  0 done   1 bad input or another failure   2 bad usage
+  3 not converged, or unreachable   4 --max-gap not met`;
+
+export function helpText(): string {
+  const groups = Object.entries(flagGroups).map(([title, flags]) => {
+    const lines = Object.entries<Flag>(flags).map(
+      ([name, { value = "", help }]) => `  ${`--${name} ${value}`.padEnd(21)} ${help}`,
+    );
+    return [title, ...lines].join("\n");
+  });
+  const builtIn = `The built-in examples are ${Object.keys(examples).join(", ")}.`;
+  return `${[`${opening}\n${builtIn}`, ...groups, closing].join("\n\n")}\n`;
+}

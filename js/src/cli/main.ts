@@ -1,0 +1,66 @@
+#!/usr/bin/env node
+// The command line. It reads files and prints, and leaves all the work to the package's public calls.
+import { readFile } from "node:fs/promises";
+import { messageOf } from "../errors.js";
+import { csvLines, MdpError, type Problem, runProblem } from "../node.js";
+import { exitCodes, Failure, misuse } from "./failure.js";
+import type { Keys } from "./files.js";
+import { checkFlags, type Invocation, numberFlag, readInvocation } from "./flags.js";
+import { helpText } from "./help.js";
+import { readInputs } from "./inputs.js";
+import { prepareJob } from "./job.js";
+import { jsonPieces, print, printable } from "./output.js";
+import { withProgress } from "./progress.js";
+import { copySite } from "./site.js";
+import { reportLines } from "./text/report.js";
+import { judge } from "./verdict.js";
+
+async function main(args: string[]): Promise<void> {
+  const invocation = readInvocation(args);
+  const { command, files, flags } = invocation;
+  if (flags.help || files[0] === "help") return print([helpText()]);
+  if (flags.version) {
+    const { version } = JSON.parse(await readFile(new URL("../../package.json", import.meta.url), "utf8"));
+    return print([`${version}\n`]);
+  }
+  if (command !== "site") return compute(invocation);
+  checkFlags(flags, "site");
+  if (files.length !== 1 || !files[0]) throw misuse("Give site one folder to copy into.");
+  return print([await copySite(files[0], flags.force ?? false)]);
+}
+
+async function compute(invocation: Invocation): Promise<void> {
+  const { command, flags } = invocation;
+  const maxGap = numberFlag(flags, "max-gap");
+  const inputs = await readInputs(invocation);
+  const { call } = inputs.problem;
+  if (call === "learn" && !command && maxGap !== undefined) throw misuse("--max-gap needs the command learn.");
+  checkFlags(flags, call === "computeBounds" ? "bounds" : call);
+  const job = await withProgress((watch) => prepareJob(invocation, inputs, watch));
+  const result = await withProgress((watch) => runProblem<Keys>(job.problem as Problem, watch));
+  if (flags.json) await print(jsonPieces(result));
+  else if (flags.csv) await print(csvLines(result, job.labels));
+  else await print(reportLines(result, job, { ...inputs.presentation, labels: job.labels, all: flags.all ?? false }));
+  judge(result, job, maxGap);
+}
+
+/** The library's messages name keys, which a user of flags may not have met. */
+const flagHints: [RegExp, string][] = [
+  [/horizon is missing/, "--horizon T or --discount G"],
+  [/normalize: true/, "--normalize"],
+  [/decimal: "/, "--decimal . or --decimal ,"],
+  [/keep: "first"/, "--first"],
+  [/fromMDPToolbox/, "--from mdptoolbox, for a file with the keys P and R"],
+  [/rest\.cost/, "--cost or --reward"],
+];
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  const expected = error instanceof Failure || error instanceof MdpError || (error as NodeJS.ErrnoException).syscall;
+  const message = expected ? messageOf(error) : String((error as Error).stack);
+  const hint = flagHints.find(([pattern]) => pattern.test(message))?.[1];
+  const lines = [...`mdp-bounds: ${message}`.split("\n"), ...(hint ? [`On the command line: ${hint}`] : [])];
+  process.stderr.write(`${lines.map(printable).join("\n")}\n`);
+  process.exitCode = error instanceof Failure ? error.exitCode : exitCodes.badInput;
+}

@@ -1,0 +1,76 @@
+// A result as text for a person.
+import { sheetOf } from "../../formats/sheet.js";
+import type { BoundsResult, Model, Solution } from "../../node.js";
+import { given, isList, isRecord } from "../../read/basic.js";
+import type { Keys } from "../files.js";
+import { type Job, senseOf } from "../job.js";
+import { boundsLines } from "./bounds.js";
+import { counted, labelColumn, paragraph, roundedUp, tableLines } from "./layout.js";
+import { type Transport, transportLines } from "./transport.js";
+import { actionColumn, select, stateTable, type View, valueColumn } from "./view.js";
+
+export function* reportLines(result: Keys, job: Job, view: View): Generator<string> {
+  const { title } = job.problem;
+  if (typeof title === "string") for (const line of paragraph(title)) yield `${line}\n`;
+  for (const line of body(result, job, view)) yield `${line}\n`;
+}
+
+function* body(result: Keys, { problem }: Job, view: View): Generator<string> {
+  const model = (problem.model ?? (problem.abstraction as Keys | undefined)?.model) as Model | undefined;
+  switch (problem.call) {
+    case "computeBounds":
+      yield setting(model, result);
+      return yield* boundsLines(result as unknown as BoundsResult, view, given(problem.options.initial));
+    case "solve":
+    case "evaluate":
+      yield setting(model, result);
+      return yield* valueLines(result as unknown as Solution, view, senseOf(model));
+    case "bridge":
+    case "steer":
+      return yield* transportLines(result as unknown as Transport, view, problem.call);
+    default:
+      return yield* sheetLines(result, view);
+  }
+}
+
+function setting(model: Model | undefined, result: Keys): string {
+  const horizon = model?.horizon ?? model?.stages?.length;
+  const facts = [
+    counted((result as unknown as Solution).value[0]?.length ?? 0, "state"),
+    horizon ? `horizon ${horizon}` : "no horizon",
+    ...((model?.discount ?? 1) < 1 ? [`discount ${model?.discount}`] : []),
+  ];
+  return `${facts.join(", ")}${horizon ? ". At stage 0:" : ":"}`;
+}
+
+function* valueLines({ value, policy, accuracy }: Solution, view: View, sense: string): Generator<string> {
+  const selection = select(view, value[0]?.length ?? 0);
+  const actions = policy ? [actionColumn(view, "action", policy[0], selection)] : [];
+  yield* stateTable(view, selection, [...actions, valueColumn("value", value[0], selection)]);
+  const error = accuracy > 0 ? `, to within ${roundedUp(accuracy)}` : "";
+  yield* paragraph(`The value is the expected total ${sense} of ${policy ? "the best" : "the"} policy${error}.`);
+}
+
+/** Any other result is shown as its CSV is laid out. */
+function* sheetLines(result: Keys, view: View): Generator<string> {
+  const rows: unknown[][] = [];
+  let cut = false;
+  for (const row of sheetOf(result, view.labels)) {
+    cut = !view.all && rows.length > 40;
+    if (cut) break;
+    rows.push(row.map((cell) => (typeof cell === "number" ? Number(cell.toPrecision(7)) : (cell ?? ""))));
+  }
+  const titles = rows.shift() ?? [];
+  yield* tableLines(
+    titles.map((title, k) =>
+      labelColumn(
+        String(title),
+        rows.map((row) => row[k]),
+      ),
+    ),
+  );
+  if (cut) yield* ["", "These are the first rows. --all shows every one."];
+  for (const [name, value] of Object.entries(titles[0] === "name" ? {} : result)) {
+    if (!isList(value) && !isRecord(value)) yield `${name}: ${value}`;
+  }
+}

@@ -1,0 +1,53 @@
+// The result of a bridge or of steering: how the law moves from the source to the target.
+import type { PairTable, Table } from "../../node.js";
+import { counted, paragraph, short } from "./layout.js";
+import { actionName, select, stateTable, type View, valueColumn } from "./view.js";
+
+export interface Transport {
+  status: string;
+  marginals: Table;
+  kl: number;
+  residual: number;
+  policy?: PairTable;
+}
+
+/** As many columns of numbers as fit beside the states. */
+const mostColumns = 7;
+
+export function* transportLines(result: Transport, view: View, call: string): Generator<string> {
+  const { marginals, policy } = result;
+  const horizon = marginals.length - 1;
+  const count = Math.min(mostColumns, marginals.length);
+  const times = Array.from({ length: count }, (_, k) => Math.round((k * horizon) / Math.max(1, count - 1)));
+  const peaks = (marginals[0] as Float64Array).map((_, s) => Math.max(...times.map((t) => marginals[t]?.[s] ?? 0)));
+  const selection = select(view, peaks.length, { values: peaks, name: "probability" });
+  yield `${counted(peaks.length, "state")}, horizon ${horizon}. The chance of each state, by time:`;
+  yield* stateTable(
+    view,
+    selection,
+    times.map((t) => valueColumn(`t = ${t}`, marginals[t], selection)),
+  );
+  const first = policy?.[0];
+  if (first?.[0] && first[0].length <= mostColumns) {
+    yield "The chance of each action, at stage 0:";
+    const column = (a: number) =>
+      valueColumn(
+        String(actionName(view, a)),
+        first.map((row) => row[a] as number),
+        selection,
+      );
+    yield* stateTable(
+      view,
+      { states: selection.states },
+      Array.from(first[0], (_, a) => column(a)),
+    );
+  }
+  yield* paragraph(conclusion(result, call === "steer" ? "policy" : "chain"));
+}
+
+function conclusion({ status, kl, residual }: Transport, subject: string): string {
+  const miss = `misses the target by ${short(residual)}`;
+  if (status === "unreachable") return `No ${subject} reaches the target. The one shown ${miss}.`;
+  if (status !== "converged") return `The iteration stopped before it converged. The ${subject} shown ${miss}.`;
+  return `This ${subject} reaches the target, and is the nearest to the reference that does: their KL divergence is ${short(kl)}.`;
+}
