@@ -34,8 +34,8 @@ func Simulate(m *Model, policy Policy, sampling Sampling, pace *kernel.Pace) (*P
 		return nil, err
 	}
 	runs, steps := sampling.Runs, sampling.Steps
-	if m.Horizon > 0 && steps > m.Horizon {
-		return nil, Invalid("options.steps", "is %d, but the horizon is %d. Leave it out, or give fewer.", steps, m.Horizon)
+	if err := m.CheckSteps(steps); err != nil {
+		return nil, err
 	}
 	paths := &Paths{NewStaged[int32](runs, steps+1), NewStaged[int32](runs, steps), NewStaged[float64](runs, steps), make([]float64, runs)}
 	dice := dice{sums: map[lawKey][]float64{}, pace: pace}
@@ -66,6 +66,14 @@ func Simulate(m *Model, policy Policy, sampling Sampling, pace *kernel.Pace) (*P
 		pace.Report(float64(run+1) / float64(runs))
 	}
 	return paths, nil
+}
+
+// CheckSteps refuses a path that would run past the horizon.
+func (m *Model) CheckSteps(steps int) error {
+	if m.Horizon > 0 && steps > m.Horizon {
+		return Invalid("options.steps", "is %d, but the horizon is %d. Leave it out, or give fewer.", steps, m.Horizon)
+	}
+	return nil
 }
 
 // spreader, 2⁶⁴ over the golden ratio, puts neighbouring seeds far apart.

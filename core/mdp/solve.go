@@ -32,7 +32,7 @@ func Solve(m *Model, options Options) (*Solution, error) {
 		optimizer.Step(m.Stage(t), v)
 		copy(v, optimizer.Value)
 	}
-	solution.Trace = trace(m, options, step)
+	solution.Trace = Iterates(m, options, step)
 	if m.Horizon == 0 {
 		return solution, solution.settle(m, m.Stage(0), options)
 	}
@@ -50,7 +50,7 @@ func Evaluate(m *Model, policy Policy, options Options) (*Solution, error) {
 	solution := newSolution(m, options)
 	dynamics := NewDynamics(m.Discount, options.Pace)
 	step := func(t int, v []float64) { policy.Step(dynamics, m.Stage(t), t, v) }
-	solution.Trace = trace(m, options, step)
+	solution.Trace = Iterates(m, options, step)
 	if m.Horizon == 0 {
 		return solution, solution.settle(m, policy.Chain(m.Stage(0), 0, options.Pace), options)
 	}
@@ -91,9 +91,9 @@ func (s *Solution) settle(m *Model, stage *Stage, options Options) error {
 	return nil
 }
 
-// trace returns the first iterates v_1, v_2, … of step: from the terminal cost
+// Iterates returns the first iterates v_1, v_2, … of step: from the terminal cost
 // backward, or with no horizon from 0.
-func trace(m *Model, options Options, step func(t int, v []float64)) Staged[float64] {
+func Iterates(m *Model, options Options, step func(t int, v []float64)) Staged[float64] {
 	if options.Trace == 0 {
 		return Staged[float64]{}
 	}

@@ -16,6 +16,9 @@ var handlers = map[string]func(*call) (*wire.Object, error){
 	"simulate":     simulate,
 	"valueFromQ":   valueFromQ,
 	"load":         load,
+	"pathKL":       pathKL,
+	"softSolve":    softSolve,
+	"steer":        steer,
 	"solve":        solve,
 }
 

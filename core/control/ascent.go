@@ -1,0 +1,106 @@
+package control
+
+import (
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/newton"
+)
+
+const (
+	// leftOver is the share of the gradient that a linear solve may leave.
+	leftOver     = 0.1
+	mostProducts = 500
+	// Conjugate directions are remembered up to this many, and this many numbers.
+	mostRemembered, memoryNumbers = 300, 1 << 23
+
+	firstDamping, leastDamping = 0.1, 1e-15
+	// A step cut shorter than fairLength raises the damping, and a whole step divides it by relief.
+	fairLength, relief = 0.25, 5
+	// negligible is the share of a state's mean residual below which its mass is not fitted.
+	negligible = 1e-3
+	// mostFailures in a row, each with more damping, mean that rounding bars the way.
+	mostFailures = 6
+)
+
+// ascent takes damped Newton steps on F(g) − pull·‖g − center‖²/2.
+type ascent struct {
+	*dual
+	pull   float64
+	center []float64
+	// damping weighs each state's mass against the curvature. It follows how far steps can be trusted.
+	damping float64
+	// failures counts the last steps that could not climb.
+	failures int
+	// slope is the gradient, pull included, and direction is that of the last step.
+	slope, direction []float64
+
+	solver               newton.Conjugate
+	preconditioner       *preconditioner
+	start, left, weights []float64
+}
+
+func newAscent(d *dual) *ascent {
+	states := d.model.States
+	vector := func() []float64 { return make([]float64, states) }
+	return &ascent{
+		dual: d, damping: firstDamping, center: vector(), slope: vector(), direction: vector(),
+		solver:         newton.Conjugate{Memory: min(states, mostRemembered, memoryNumbers/states), Pace: d.pace},
+		preconditioner: newPreconditioner(d),
+		start:          vector(), left: vector(), weights: vector(),
+	}
+}
+
+// floor is a mass too small to matter at the present residual.
+func (a *ascent) floor() float64 { return negligible * a.residual() / float64(len(a.g)) }
+
+// fit takes one step of IPF, which mends at once the ratios that Newton's method mends by a factor of e a step.
+func (a *ascent) fit() {
+	a.fitStep(a.left, a.floor())
+	a.move(a.g, 1, a.left)
+}
+
+// measure sets slope, and returns the function's value.
+func (a *ascent) measure() float64 {
+	kernel.Subtract(a.slope, a.center, a.g)
+	// F ignores a constant in g, so the pull must too.
+	demean(a.slope)
+	penalty := a.pull * kernel.Dot(a.slope, a.slope) / 2
+	kernel.Scale(a.slope, a.pull, a.slope)
+	kernel.AddScaled(a.slope, 1, a.gradient)
+	return a.value - penalty
+}
+
+// step climbs once. Its linear solve need not leave less than enough.
+func (a *ascent) step(enough float64) {
+	value, floor := a.measure(), a.floor()
+	for s, reached := range a.reached() {
+		a.weights[s] = a.pull + a.damping*(max(reached, a.target[s])+floor)
+	}
+	a.preconditioner.prepare(a.weights)
+	clear(a.direction)
+	copy(a.left, a.slope)
+	aim := max(leftOver*sumAbs(a.slope), enough)
+	steps := a.solver.Solve(a.direction, a.left, a.damped, a.preconditioner.apply, mostProducts, func() bool { return sumAbs(a.left) <= aim })
+	a.preconditioner.charge(steps)
+
+	copy(a.start, a.g)
+	noise := 10 * a.rounding() * (1 + kernel.MaxAbs(a.g))
+	at := newton.Search(kernel.Dot(a.slope, a.direction), noise, func(length float64) (rise, slope float64) {
+		a.move(a.start, length, a.direction)
+		return a.measure() - value, kernel.Dot(a.slope, a.direction)
+	})
+	if at.Length >= 1 {
+		a.damping = max(leastDamping, a.damping/relief)
+	} else {
+		a.damping *= min(10, fairLength/at.Length)
+	}
+	if a.failures++; at.Length > 0 {
+		a.failures = 0
+	}
+}
+
+func (a *ascent) damped(dst, x []float64) {
+	a.curve(dst, x)
+	for s, weight := range a.weights {
+		dst[s] += weight * x[s]
+	}
+}

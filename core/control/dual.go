@@ -1,0 +1,109 @@
+package control
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// dual is steering's concave function of a terminal cost g:
+//
+//	F(g) = μ·V_0 − ν·g      gradient ρ_T − ν
+//
+// where V is soft value iteration from V_T = g, with no other cost.
+type dual struct {
+	model          *mdp.Model
+	reference      *chances
+	source, target []float64
+	pace           *kernel.Pace
+
+	// These describe the point last moved to.
+	g, gradient       []float64
+	value             float64
+	policy, marginals mdp.Staged[float64]
+
+	dynamics *mdp.Dynamics
+	flow     flow
+	v, zeros []float64
+	tilt     mdp.Staged[float64]
+}
+
+func newDual(m *mdp.Model, reference *chances, source, target []float64, pace *kernel.Pace) *dual {
+	d := &dual{
+		model: m, reference: reference, source: source, target: target, pace: pace,
+		g: make([]float64, m.States), gradient: make([]float64, m.States),
+		policy: mdp.NewStaged[float64](m.Horizon, m.States*m.Actions), marginals: mdp.NewStaged[float64](m.Horizon+1, m.States),
+		dynamics: mdp.NewDynamics(1, pace), flow: flow{pace: pace},
+		v: make([]float64, m.States), zeros: make([]float64, m.States*m.Actions),
+	}
+	d.marginals.Set(0, source)
+	return d
+}
+
+// reached returns ρ_T.
+func (d *dual) reached() []float64 { return d.marginals.Row(d.model.Horizon) }
+
+// residual returns the L1 distance of ρ_T from ν.
+func (d *dual) residual() float64 { return sumAbs(d.gradient) }
+
+// moveTo goes to g.
+func (d *dual) moveTo(g []float64) { d.move(g, 0, g) }
+
+// move goes to from + length·direction, with one pass backward and one forward.
+func (d *dual) move(from []float64, length float64, direction []float64) {
+	copy(d.g, from)
+	kernel.AddScaled(d.g, length, direction)
+	// A constant changes nothing but the rounding, which is least with ν·g = 0.
+	mean := kernel.Dot(d.target, d.g)
+	for s := range d.g {
+		d.g[s] -= mean
+	}
+	copy(d.v, d.g)
+	for t := d.model.Horizon - 1; t >= 0; t-- {
+		d.dynamics.Apply(d.model.Stage(t).P, d.v).AddTo(d.policy.Row(t), d.zeros, 0)
+		softMin(d.v, d.policy.Row(t), d.reference.at(t), 1, d.pace)
+	}
+	d.value = kernel.Dot(d.source, d.v) - kernel.Dot(d.target, d.g)
+	for t := range d.model.Horizon {
+		d.flow.step(d.marginals.Row(t+1), d.model.Stage(t).P, d.marginals.Row(t), d.policy.Row(t))
+	}
+	kernel.Subtract(d.gradient, d.reached(), d.target)
+}
+
+// curve sets dst to H x, where H is minus the Hessian: how fast ρ_T falls as g moves along x.
+func (d *dual) curve(dst, x []float64) {
+	m := d.model
+	if d.tilt.Data == nil {
+		d.tilt = mdp.NewStaged[float64](m.Horizon, m.States*m.Actions)
+	}
+	copy(d.v, x)
+	for t := m.Horizon - 1; t >= 0; t-- {
+		d.dynamics.Apply(m.Stage(t).P, d.v).Center(d.v, d.tilt.Row(t), d.policy.Row(t), d.pace)
+	}
+	clear(dst)
+	for t := range m.Horizon {
+		p := m.Stage(t).P
+		d.flow.mass = mdp.Resize(d.flow.mass, p.Distinct())
+		p.ShareTilted(d.flow.mass, dst, d.marginals.Row(t), d.policy.Row(t), d.tilt.Row(t), d.pace)
+		p.Push(dst, d.flow.mass, d.pace)
+		d.pace.Spend(200)
+	}
+}
+
+// rounding bounds the error of a backward pass from a terminal cost of size 1.
+func (d *dual) rounding() float64 {
+	worst := 0.0
+	for _, stage := range d.model.Stages {
+		worst = max(worst, stage.P.Rounding())
+	}
+	return 2*worst*float64(d.model.Horizon) + float64(d.model.States)*0x1p-52
+}
+
+// fitStep sets step to IPF's change of g, log(ρ_T/ν), with floor added to both
+// laws. Without the floor it raises F by at least KL(ν‖ρ_T), with or without noise.
+func (d *dual) fitStep(step []float64, floor float64) {
+	for s, reached := range d.reached() {
+		step[s] = math.Log((reached + floor) / (d.target[s] + floor))
+	}
+}

@@ -1,0 +1,82 @@
+package control
+
+import (
+	"slices"
+
+	"mdpbounds/core/kernel"
+)
+
+// prover looks for a terminal cost g under which every policy that takes only
+// the reference's actions pays more than the target law would:
+//
+//	margin = (least E g(X_T), by dynamic programming) − ν·g > 0
+//
+// Each candidate is first scaled to run from 0 to 1. Then no policy ends within
+// margin of ν in total variation, or within margin/‖g − mean g‖ in Euclidean distance.
+type prover struct {
+	*dual
+	// proof is the candidate with the greatest margin, after rounding.
+	proof  []float64
+	margin float64
+	// distance is the greatest Euclidean distance proved.
+	distance float64
+
+	candidate, q []float64
+}
+
+func newProver(d *dual) *prover {
+	return &prover{dual: d, candidate: make([]float64, d.model.States), q: slices.Clone(d.zeros)}
+}
+
+func (p *prover) try(given []float64) {
+	least, greatest := kernel.Range(given)
+	if !(greatest > least) {
+		return
+	}
+	g := p.candidate
+	for s, x := range given {
+		g[s] = (x - least) / (greatest - least)
+	}
+	// The present policy is one of those that would have to pay more.
+	if kernel.Dot(p.gradient, g) <= 0 {
+		return
+	}
+	margin := p.leastCost(g) - kernel.Dot(p.target, g) - p.rounding()
+	if margin > p.margin {
+		p.proof, p.margin = append(p.proof[:0], g...), margin
+	}
+	demean(g)
+	p.distance = max(p.distance, margin/norm(g))
+}
+
+func (p *prover) leastCost(g []float64) float64 {
+	copy(p.v, g)
+	for t := p.model.Horizon - 1; t >= 0; t-- {
+		p.dynamics.Apply(p.model.Stage(t).P, p.v).AddTo(p.q, p.zeros, 0)
+		for pair, chance := range p.reference.at(t) {
+			if chance == 0 {
+				p.q[pair] = infinity
+			}
+		}
+		kernel.RowMin(p.v, p.q)
+		p.pace.Spend(200 + 4*len(p.q))
+	}
+	return kernel.Dot(p.source, p.v)
+}
+
+// tryTails tries the extremes of g alone. Where only a far tail of the target is
+// out of reach, the rest of g hides the proof until g has grown enormous.
+func (p *prover) tryTails() {
+	least, greatest := kernel.Range(p.g)
+	for _, end := range [...]float64{least, greatest} {
+		for level := end / 2; level*level > 1; level /= 8 {
+			// A step at the level, and a ramp from it.
+			for _, height := range [...]float64{1e-9, infinity} {
+				for s, x := range p.g {
+					p.candidate[s] = level * min(height, max(0, x/level-1))
+				}
+				p.try(p.candidate)
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package control
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+)
+
+// search runs an ascent until it can tell the status.
+type search struct {
+	*ascent
+	prover             *prover
+	tolerance          float64
+	iterations, budget int
+
+	best      []float64
+	leastMiss float64
+}
+
+// goOn remembers the best point so far, and says whether another step may be taken. If not, it moves there.
+func (s *search) goOn(miss float64) bool {
+	if s.best == nil || miss < s.leastMiss {
+		s.best, s.leastMiss = append(s.best[:0], s.g...), miss
+	}
+	if s.iterations < s.budget && s.failures < mostFailures {
+		s.iterations++
+		return true
+	}
+	s.moveTo(s.best)
+	return false
+}
+
+// reach maximises F, until the target is met or proved out of reach.
+func (s *search) reach() Status {
+	for previous := 0.0; s.residual() > s.tolerance; {
+		// While the residual falls fast there is no proof to find.
+		if s.residual() > previous/4 || s.iterations == s.budget {
+			s.prover.try(s.gradient)
+			s.prover.try(s.g)
+			s.prover.try(s.direction)
+			s.prover.tryTails()
+			// A target that is out of reach by much less than the tolerance can still be met.
+			if s.prover.margin > s.tolerance/4 {
+				return Unreachable
+			}
+		}
+		if previous = s.residual(); !s.goOn(previous) {
+			return IterationLimit
+		}
+		s.pace.Report(math.Log(previous/2) / math.Log(s.tolerance/2))
+		if s.fit(); s.residual() > s.tolerance {
+			s.step(s.tolerance / 4)
+		}
+	}
+	return Converged
+}
+
+const (
+	// slackPerTolerance allows for the nearest law being only a limit, which rounding blurs.
+	slackPerTolerance = 1000
+	// The pull is divided by loosening once the slope is down to settled times the error that the slack allows.
+	loosening, settled = 5, 0.2
+)
+
+// slack bounds how much nearer to the target any policy can end, in Euclidean distance.
+func (s *search) slack() float64 { return norm(s.gradient) - s.prover.distance }
+
+// approach finds the nearest law. A pull of 1/w on g trades the constraint for
+// the penalty (w/2)‖ρ_T − ν‖². Each time g settles, w is raised and the pull is
+// centred there, so that the moves of g line up with ρ_T − ν: the best proof.
+func (s *search) approach() {
+	aim := slackPerTolerance * s.tolerance
+	s.best, s.failures = nil, 0
+	s.pull, s.damping = kernel.MaxAbs(s.gradient), firstDamping/100
+	copy(s.center, s.g)
+	for s.slack() > aim && s.goOn(norm(s.gradient)) {
+		s.pace.Report(math.Log(s.slack()/2) / math.Log(aim/2))
+		s.step(s.tolerance)
+		if s.failures > 0 || norm(s.slope) <= settled*math.Sqrt(s.slack()*norm(s.gradient)) {
+			kernel.Subtract(s.center, s.g, s.center)
+			s.prover.try(s.center)
+			s.prover.try(s.gradient)
+			s.prover.try(s.g)
+			copy(s.center, s.g)
+			s.pull, s.damping = max(s.pull/loosening, leastDamping), s.damping/loosening
+		}
+	}
+}
