@@ -87,6 +87,9 @@ func Range(v []float64) (least, greatest float64) {
 
 // MaxAbs returns the sup-norm of v, passing over NaN.
 func MaxAbs(v []float64) float64 {
+	if len(v) == 0 {
+		return 0
+	}
 	least, greatest := Range(v)
 	return max(0, -least, greatest)
 }

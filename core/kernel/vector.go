@@ -1,58 +1,150 @@
 package kernel
 
-import (
-	"math"
-	"unsafe"
-)
+import "unsafe"
+
+// Add sets dst to x + y. Here and below, dst may be one of the inputs.
+func Add(dst, x, y []float64) { combine[[opAdd]byte](dst, x, y, 0) }
 
 // Subtract sets dst to x − y.
-func Subtract(dst, x, y []float64) {
-	need(len(dst) == len(x) && len(dst) == len(y))
-	out, p, q := offset(dst, 0), offset(x, 0), offset(y, 0)
-	whole := len(dst) &^ 7
-	for n := whole; n > 0; n -= 8 {
-		store(out, 0, load(p, 0).Sub(load(q, 0)))
-		store(out, 2, load(p, 2).Sub(load(q, 2)))
-		store(out, 4, load(p, 4).Sub(load(q, 4)))
-		store(out, 6, load(p, 6).Sub(load(q, 6)))
-		out, p, q = unsafe.Add(out, 64), unsafe.Add(p, 64), unsafe.Add(q, 64)
-	}
-	for k := whole; k < len(dst); k++ {
-		dst[k] = x[k] - y[k]
-	}
+func Subtract(dst, x, y []float64) { combine[[opSubtract]byte](dst, x, y, 0) }
+
+// Multiply sets dst to x·y, entry by entry.
+func Multiply(dst, x, y []float64) { combine[[opMultiply]byte](dst, x, y, 0) }
+
+// Divide sets dst to x/y, entry by entry.
+func Divide(dst, x, y []float64) { combine[[opDivide]byte](dst, x, y, 0) }
+
+// SumScaled sets dst to x + factor·y.
+func SumScaled(dst, x []float64, factor float64, y []float64) {
+	combine[[opAddScaled]byte](dst, x, y, factor)
 }
+
+// AddScaled adds factor times x to dst.
+func AddScaled(dst []float64, factor float64, x []float64) { SumScaled(dst, dst, factor, x) }
+
+// Dot returns x·y.
+func Dot(x, y []float64) float64 {
+	need(len(x) == len(y))
+	return dot(offset(x, 0), offset(y, 0), int64(len(x)))
+}
+
+// Scale sets dst to factor·x.
+func Scale(dst []float64, factor float64, x []float64) { combine[[opScale]byte](dst, x, x, factor) }
+
+// Shift sets dst to x + amount.
+func Shift(dst, x []float64, amount float64) { combine[[opShift]byte](dst, x, x, amount) }
 
 // Abs sets dst to |x|.
-func Abs(dst, x []float64) {
-	need(len(dst) == len(x))
-	out, p := offset(dst, 0), offset(x, 0)
-	whole := len(dst) &^ 7
-	for n := whole; n > 0; n -= 8 {
-		store(out, 0, load(p, 0).Abs())
-		store(out, 2, load(p, 2).Abs())
-		store(out, 4, load(p, 4).Abs())
-		store(out, 6, load(p, 6).Abs())
-		out, p = unsafe.Add(out, 64), unsafe.Add(p, 64)
+func Abs(dst, x []float64) { combine[[opAbs]byte](dst, x, x, 0) }
+
+// Min sets dst to the lesser of x and y.
+func Min(dst, x, y []float64) { combine[[opMin]byte](dst, x, y, 0) }
+
+// Max sets dst to the greater of x and y.
+func Max(dst, x, y []float64) { combine[[opMax]byte](dst, x, y, 0) }
+
+// AtLeast sets dst to the greater of x and floor.
+func AtLeast(dst, x []float64, floor float64) { combine[[opAtLeast]byte](dst, x, x, floor) }
+
+// Raise lifts x toward y where it is below, by no more than most.
+func Raise(x, y []float64, most float64) { combine[[opRaise]byte](x, x, y, most) }
+
+// Lower drops x toward y where it is above, by no more than most.
+func Lower(x, y []float64, most float64) { combine[[opLower]byte](x, x, y, most) }
+
+// MarkInfinite turns each infinite entry into NaN, which RowMin and RowMax pass over.
+func MarkInfinite(x []float64) { combine[[opMarkInfinite]byte](x, x, x, 0) }
+
+const (
+	opAdd = iota
+	opSubtract
+	opMultiply
+	opDivide
+	opAddScaled
+	opScale
+	opShift
+	opAbs
+	opMin
+	opMax
+	opAtLeast
+	opRaise
+	opLower
+	opMarkInfinite
+)
+
+// combine is compiled once for each operation, so only one case is left in its loop.
+func combine[Op any](dst, x, y []float64, scalar float64) {
+	need(len(dst) == len(x) && len(dst) == len(y))
+	out, p, q, k := offset(dst, 0), offset(x, 0), offset(y, 0), splat(scalar)
+	var tail [3][8]float64
+	for n := len(dst); n > 0; n -= 8 {
+		if n < 8 {
+			copy(tail[1][:], x[len(x)-n:])
+			copy(tail[2][:], y[len(y)-n:])
+			out, p, q = unsafe.Pointer(&tail[0]), unsafe.Pointer(&tail[1]), unsafe.Pointer(&tail[2])
+		}
+		a, b, c, d := load(p, 0), load(p, 2), load(p, 4), load(p, 6)
+		e, f, g, h := load(q, 0), load(q, 2), load(q, 4), load(q, 6)
+		switch constant[Op]() {
+		case opAdd:
+			a, b, c, d = a.Add(e), b.Add(f), c.Add(g), d.Add(h)
+		case opSubtract:
+			a, b, c, d = a.Sub(e), b.Sub(f), c.Sub(g), d.Sub(h)
+		case opMultiply:
+			a, b, c, d = a.Mul(e), b.Mul(f), c.Mul(g), d.Mul(h)
+		case opDivide:
+			a, b, c, d = quotient(a, e), quotient(b, f), quotient(c, g), quotient(d, h)
+		case opAddScaled:
+			a, b, c, d = a.Add(k.Mul(e)), b.Add(k.Mul(f)), c.Add(k.Mul(g)), d.Add(k.Mul(h))
+		case opScale:
+			a, b, c, d = a.Mul(k), b.Mul(k), c.Mul(k), d.Mul(k)
+		case opShift:
+			a, b, c, d = a.Add(k), b.Add(k), c.Add(k), d.Add(k)
+		case opAbs:
+			a, b, c, d = a.Abs(), b.Abs(), c.Abs(), d.Abs()
+		case opMin:
+			a, b, c, d = lesser(a, e), lesser(b, f), lesser(c, g), lesser(d, h)
+		case opMax:
+			a, b, c, d = greater(a, e), greater(b, f), greater(c, g), greater(d, h)
+		case opAtLeast:
+			a, b, c, d = greater(a, k), greater(b, k), greater(c, k), greater(d, k)
+		case opRaise:
+			a, b, c, d = raise(a, e, k), raise(b, f, k), raise(c, g, k), raise(d, h, k)
+		case opLower:
+			a, b, c, d = lower(a, e, k), lower(b, f, k), lower(c, g, k), lower(d, h, k)
+		case opMarkInfinite:
+			a, b, c, d = a.Sub(a.Sub(e)), b.Sub(b.Sub(f)), c.Sub(c.Sub(g)), d.Sub(d.Sub(h))
+		}
+		store(out, 0, a)
+		store(out, 2, b)
+		store(out, 4, c)
+		store(out, 6, d)
+		out, p, q = unsafe.Add(out, 64), unsafe.Add(p, 64), unsafe.Add(q, 64)
 	}
-	for k := whole; k < len(dst); k++ {
-		dst[k] = math.Abs(x[k])
+	copy(dst[len(dst)&^7:], tail[0][:])
+}
+
+func raise(x, y, most lanes) lanes { return greater(lesser(y, x.Add(most)), x) }
+
+func lower(x, y, most lanes) lanes { return lesser(greater(y, x.Sub(most)), x) }
+
+// Fill sets every entry of dst to value.
+func Fill(dst []float64, value float64) {
+	if len(dst) > 0 {
+		dst[0] = value
+	}
+	for filled := 1; filled < len(dst); filled *= 2 {
+		copy(dst[filled:], dst[:filled])
 	}
 }
 
-// Scale sets dst to factor times x.
-func Scale(dst []float64, factor float64, x []float64) {
-	need(len(dst) == len(x))
-	out, p, f := offset(dst, 0), offset(x, 0), splat(factor)
-	whole := len(dst) &^ 7
-	for n := whole; n > 0; n -= 8 {
-		store(out, 0, load(p, 0).Mul(f))
-		store(out, 2, load(p, 2).Mul(f))
-		store(out, 4, load(p, 4).Mul(f))
-		store(out, 6, load(p, 6).Mul(f))
-		out, p = unsafe.Add(out, 64), unsafe.Add(p, 64)
-	}
-	for k := whole; k < len(dst); k++ {
-		dst[k] = factor * x[k]
+// Interleave sets dst[i] to factor times entry i of each of the four vectors.
+func Interleave(dst []Quad, factor float64, v0, v1, v2, v3 []float64) {
+	need(len(v0) == len(dst) && len(v1) == len(dst) && len(v2) == len(dst) && len(v3) == len(dst))
+	out, p0, p1, p2, p3, f := offset(dst, 0), offset(v0, 0), offset(v1, 0), offset(v2, 0), offset(v3, 0), splat(factor)
+	for i := range int64(len(dst)) {
+		store(out, 4*i, join(number(p0, i), number(p1, i)).Mul(f))
+		store(out, 4*i+2, join(number(p2, i), number(p3, i)).Mul(f))
 	}
 }
 
