@@ -1,3 +1,4 @@
+export * from "./calls/bounds.js";
 export * from "./calls/control.js";
 export { examples } from "./calls/examples.js";
 export { load } from "./calls/load.js";

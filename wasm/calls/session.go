@@ -9,17 +9,21 @@ import (
 
 // handlers has an entry for each name that the shim passes to its own call().
 var handlers = map[string]func(*call) (*wire.Object, error){
-	"backup":       backup,
-	"evaluate":     evaluate,
-	"example":      example,
-	"inducedChain": inducedChain,
-	"simulate":     simulate,
-	"valueFromQ":   valueFromQ,
-	"load":         load,
-	"pathKL":       pathKL,
-	"softSolve":    softSolve,
-	"steer":        steer,
-	"solve":        solve,
+	"aggregate":        aggregate,
+	"backup":           backup,
+	"checkCertificate": checkCertificate,
+	"computeBounds":    computeBounds,
+	"evaluate":         evaluate,
+	"example":          example,
+	"inducedChain":     inducedChain,
+	"load":             load,
+	"pathKL":           pathKL,
+	"policyError":      policyError,
+	"simulate":         simulate,
+	"softSolve":        softSolve,
+	"solve":            solve,
+	"steer":            steer,
+	"valueFromQ":       valueFromQ,
 }
 
 // Session is the state that outlives a call: the loaded models.

@@ -53,6 +53,14 @@ func (o *Object) Set(key string, value any) *Object {
 	return o
 }
 
+// UnlessEmpty returns the object, or nil if it has no fields.
+func (o *Object) UnlessEmpty() *Object {
+	if len(o.keys) == 0 {
+		return nil
+	}
+	return o
+}
+
 type table struct {
 	data   any
 	inner  []int

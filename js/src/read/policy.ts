@@ -7,8 +7,10 @@ import { fields, given, isList, type List } from "./basic.js";
 import { axesOf } from "./model.js";
 import type { Sizes } from "./outline.js";
 
+type Shape = Pick<Sizes, "states" | "actions" | "horizon">;
+
 /** A result's `policy`, or `{ actions }`, or `{ probabilities }`. */
-export function readPolicy(scope: Scope, value: unknown, path: string, model: Sizes): Fields {
+export function readPolicy(scope: Scope, value: unknown, path: string, model: Shape): Fields {
   if (isList(value)) return readKind(scope, kindOf(value, path, model), value, path, model);
   const policy = fields(value, path, ["actions", "probabilities"]);
   if (given(policy.actions) === given(policy.probabilities))
@@ -18,7 +20,7 @@ export function readPolicy(scope: Scope, value: unknown, path: string, model: Si
 }
 
 /** A result's policy shows its kind by its depth, unless it has been through JSON and reads both ways. */
-function kindOf(policy: List, path: string, { states, actions }: Sizes): "actions" | "probabilities" {
+function kindOf(policy: List, path: string, { states, actions }: Shape): "actions" | "probabilities" {
   const shape = shapeOf(policy);
   if (shape.length > 2) return "probabilities";
   if (shape[0] === states && shape[1] === actions && !(policy[0] instanceof Int32Array)) {
@@ -34,7 +36,7 @@ function kindOf(policy: List, path: string, { states, actions }: Sizes): "action
   return "actions";
 }
 
-function readKind(scope: Scope, kind: "actions" | "probabilities", value: unknown, path: string, model: Sizes): Fields {
+function readKind(scope: Scope, kind: "actions" | "probabilities", value: unknown, path: string, model: Shape): Fields {
   const axes: Axis[] = axesOf(model).slice(0, kind === "actions" ? 1 : 2);
   const shape = shapeOf(value);
   // A single stage serves for all, so a policy found with no horizon can be tried over one.

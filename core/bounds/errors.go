@@ -1,0 +1,101 @@
+package bounds
+
+import (
+	"mdpbounds/core/ipm"
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// Errors says how wrong the approximate model may be, in cost terms, for every state of each fibre:
+//
+//	ε⁻ ≤ c − ĉ∘φ ≤ ε⁺       e⁻ ≤ terminal − terminal̂∘φ ≤ e⁺       δ ≥ d(P_φ, P̂)
+type Errors struct {
+	// Stages has an entry for each stage, or one for all.
+	Stages   []*StageErrors
+	Terminal Limits
+	Distance ipm.Kind
+	// Confidence is the chance that the errors hold, or 0 if they are certain.
+	Confidence float64
+}
+
+// StageErrors is ε and δ at one stage.
+type StageErrors struct {
+	Cost        Limits
+	Transitions Spread
+}
+
+// Limits is the ends of an error.
+type Limits struct {
+	Low, High Spread
+}
+
+// Spread is one number for everything, one for each state, or one for each pair. Nil stands for 0.
+type Spread []float64
+
+// expand writes the spread out in full.
+func (v Spread) expand(dst []float64) []float64 {
+	switch len(v) {
+	case 0:
+		clear(dst)
+	case len(dst):
+		copy(dst, v)
+	default:
+		width := len(dst) / len(v)
+		for k, x := range v {
+			kernel.Fill(dst[k*width:(k+1)*width], x)
+		}
+	}
+	return dst
+}
+
+// Check refuses entries that are not finite, or are negative where they are sizes.
+func (v Spread) Check(path string, m *mdp.Model, sizes bool) error {
+	if len(v) > 1 && len(v) != m.States {
+		if err := mdp.CheckLength(path, len(v), m.States*m.Actions); err != nil {
+			return err
+		}
+	}
+	for k, x := range v {
+		if !(x <= mdp.LargestInput && x >= -mdp.LargestInput) || (sizes && x < 0) {
+			remedy := "Give a finite number, no larger than 1e100."
+			if sizes && x < 0 {
+				remedy = "The size of an error cannot be negative."
+			}
+			return mdp.Invalid(v.entry(path, k, m), "is %v. %s", x, remedy)
+		}
+	}
+	return nil
+}
+
+func (v Spread) entry(path string, k int, m *mdp.Model) string {
+	switch len(v) {
+	case 1:
+		return path
+	case m.States:
+		return mdp.At(path, k)
+	}
+	return mdp.At(path, k/m.Actions, k%m.Actions)
+}
+
+// Check refuses ends that are not finite, or are the wrong way round.
+func (l Limits) Check(path string, m *mdp.Model) error {
+	if err := l.Low.Check(path+".low", m, false); err != nil {
+		return err
+	}
+	if err := l.High.Check(path+".high", m, false); err != nil {
+		return err
+	}
+	size := max(1, len(l.Low), len(l.High))
+	low, high := Spread(l.Low.expand(make([]float64, size))), l.High.expand(make([]float64, size))
+	for k := range low {
+		if low[k] > high[k] {
+			return mdp.Invalid(low.entry(path+".low", k, m), "is %v, which is above high, %v. They limit true minus approximate, so low is the lesser.", low[k], high[k])
+		}
+	}
+	return nil
+}
+
+// Negated returns the limits of the negated error, which turns rewards into costs or back.
+func (l Limits) Negated() Limits {
+	return Limits{Low: mdp.Negate(append(Spread(nil), l.High...)), High: mdp.Negate(append(Spread(nil), l.Low...))}
+}

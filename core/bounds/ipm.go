@@ -1,0 +1,106 @@
+package bounds
+
+import (
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// ipmBound is sections 6.3 and 6.4.6, where r_t(v) = γ δ_t (ρ(V̂_{t+1}) + ρ(v)):
+//
+//	α̂⁺_T = e⁺    α̂⁺_t(ŝ) = [ε⁺_t + D̂_t α̂⁺_{t+1} + r_t(α̂⁺_{t+1}) + Q̂_t − V̂_t](ŝ, π̂(ŝ))
+//	α̂⁻_T = e⁻    α̂⁻_t(ŝ) = min over a of [ε⁻_t + D̂_t α̂⁻_{t+1} − r_t(α̂⁻_{t+1}) + min(0, Q̂_t − V̂_t)](ŝ,a)
+//
+//	gap ≤ α̂⁺ − α̂⁻
+//
+// The minimum runs over the candidates of every state in the fibre, not just one as in the lecture.
+type ipmBound struct {
+	*uncertainty
+	alpha    sides
+	dynamics *mdp.Dynamics
+	beta     []float64
+}
+
+// diverged is the size of a gauge past which its side is infinite from then on.
+// Below it no sum or product overflows, so NaN never arises.
+const diverged = 1e200
+
+func newIPMBound(u *uncertainty) *ipmBound {
+	return &ipmBound{u, u.terminal(), mdp.NewDynamics(u.Approximate.Discount, u.pace), make([]float64, len(u.low))}
+}
+
+func (r *ipmBound) proof() proof { return proof{sides: r.alpha, onCells: true} }
+
+func (r *ipmBound) step(betas Sides) {
+	if betas.Upper.Row(r.t) != nil {
+		r.liftTable(betas.Upper, r.upperBeta())
+	}
+	r.stepUpper(r.alpha.upper)
+	r.stepLower(r.alpha.lower, betas.Lower)
+}
+
+// rate returns r_t(v) / δ_t, or +Inf where v has diverged.
+func (r *ipmBound) rate(v []float64) float64 {
+	if kernel.MaxAbs(v) < diverged {
+		if rate := r.Approximate.Discount * (r.valueGauge() + r.metric.Gauge(v)); rate < diverged {
+			return rate
+		}
+	}
+	return infinity
+}
+
+func (r *ipmBound) stepUpper(alpha []float64) {
+	rate := r.rate(alpha)
+	if rate == infinity {
+		kernel.Fill(alpha, infinity)
+		return
+	}
+	future := r.dynamics.Along(r.stage.P, alpha, r.plan.policy)
+	for cell := range alpha {
+		pair := r.taken(cell)
+		alpha[cell] = r.high[pair] + future.At(pair) + rate*r.delta[pair] + r.surplus(cell)
+	}
+}
+
+func (r *ipmBound) stepLower(alpha []float64, betas Table) {
+	if rate := r.rate(alpha); rate == infinity {
+		kernel.Fill(alpha, -infinity)
+		kernel.Fill(betas.Row(r.t), -infinity)
+	} else {
+		r.lowerCost(r.beta, rate)
+		r.dynamics.Apply(r.stage.P, alpha).AddTo(r.beta, r.beta, 0)
+		if betas.Row(r.t) != nil {
+			r.liftTable(betas, r.forbid(r.beta))
+		}
+		kernel.Add(r.beta, r.beta, r.barred)
+		kernel.RowMin(alpha, r.beta)
+		r.pace.Spend(2 * len(r.beta))
+	}
+}
+
+// lowerCost sets cost to ε⁻ − r + min(0, Q̂ − V̂).
+func (r *ipmBound) lowerCost(cost []float64, rate float64) {
+	kernel.SumScaled(cost, r.low, -rate, r.delta)
+	if shortfall := r.shortfall(); shortfall != nil {
+		kernel.Add(cost, cost, shortfall)
+	}
+}
+
+// upperBeta returns β̂⁺ at every pair. The bound itself needs it only at π̂.
+func (r *ipmBound) upperBeta() []float64 {
+	if rate := r.rate(r.alpha.upper); rate == infinity {
+		kernel.Fill(r.beta, infinity)
+	} else {
+		kernel.SumScaled(r.beta, r.high, rate, r.delta)
+		r.dynamics.Apply(r.stage.P, r.alpha.upper).AddTo(r.beta, r.beta, 0)
+	}
+	return r.forbid(r.beta)
+}
+
+func (r *ipmBound) forbid(beta []float64) []float64 {
+	for pair := range beta {
+		if !r.stage.Allows(pair) {
+			beta[pair] = infinity
+		}
+	}
+	return beta
+}

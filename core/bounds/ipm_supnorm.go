@@ -1,0 +1,40 @@
+package bounds
+
+import "mdpbounds/core/kernel"
+
+// ipmSupNorm is the state-independent form of ipmBound, with each maximum over all pairs:
+//
+//	m̂_T = max(|e⁻|,|e⁺|)    m̂_t = max(|ε⁻_t|,|ε⁺_t|) + γ max(δ_t) ρ(V̂_{t+1}) + max(0, V̂_t − Q̂_t) + γ m̂_{t+1}
+//
+//	gap ≤ 2m̂
+type ipmSupNorm struct {
+	*uncertainty
+	radius uniform
+}
+
+func newIPMSupNorm(u *uncertainty) *ipmSupNorm {
+	e := u.terminal()
+	return &ipmSupNorm{u, newUniform(max(kernel.MaxAbs(e.upper), kernel.MaxAbs(e.lower)), len(u.Map.Of))}
+}
+
+func (r *ipmSupNorm) proof() proof { return r.radius.proof() }
+
+func (r *ipmSupNorm) step() { r.radius.m = r.stepError() + r.Approximate.Discount*r.radius.m }
+
+func (r *ipmSupNorm) settle() { r.radius.m = r.stepError() / (1 - r.Approximate.Discount) }
+
+func (r *ipmSupNorm) stepError() float64 {
+	total := max(kernel.MaxAbs(r.low), kernel.MaxAbs(r.high))
+	if reach := r.Approximate.Discount * maximum(r.delta); reach > 0 {
+		total += reach * r.valueGauge()
+	}
+	// How far V̂ is from being the least of Q̂, on either side.
+	residual := kernel.MaxAbs(r.shortfall())
+	for cell := range r.Approximate.States {
+		if surplus := r.surplus(cell); surplus > residual {
+			residual = surplus
+		}
+	}
+	r.pace.Spend(2 * len(r.low))
+	return total + residual
+}

@@ -1,0 +1,98 @@
+package bounds
+
+import (
+	"math"
+	"slices"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+var infinity = math.Inf(1)
+
+// plan follows a model's optimal values backward, a stage at a time.
+type plan struct {
+	model *mdp.Model
+	// value is V_t, next is V_{t+1}, and future is D_t V_{t+1}.
+	value, next []float64
+	future      kernel.RowMeans
+	policy      []int32
+	// accuracy bounds the error of value. With a horizon it is 0: only rounding is left.
+	accuracy float64
+
+	optimizer *mdp.Optimizer
+}
+
+// newPlan starts at the terminal cost or, with no horizon, solves the model.
+// Unless everyRow is set, future is right only at the policy's actions.
+func newPlan(m *mdp.Model, everyRow bool, tolerance float64, pace *kernel.Pace) *plan {
+	if m.Horizon > 0 {
+		optimizer := mdp.NewOptimizer(m.States, m.Discount, m.Unit(), pace)
+		optimizer.EveryRow = everyRow
+		copy(optimizer.Value, m.Terminal)
+		return &plan{model: m, value: optimizer.Value, next: slices.Clone(m.Terminal), policy: optimizer.Policy, optimizer: optimizer}
+	}
+	fixed := settle(m, m.Stage(0), tolerance, nil, pace)
+	future := mdp.NewDynamics(m.Discount, pace).Apply(m.Stage(0).P, fixed.Value)
+	return &plan{model: m, value: fixed.Value, next: fixed.Value, future: future, policy: fixed.Policy, accuracy: fixed.Accuracy}
+}
+
+func (p *plan) step(t int) {
+	if p.optimizer != nil {
+		copy(p.next, p.value)
+		p.optimizer.Step(p.model.Stage(t), p.next)
+		p.future = p.optimizer.Means
+	}
+}
+
+// q returns Q_t at a pair.
+func (p *plan) q(t, pair int) float64 { return p.model.Stage(t).Cost[pair] + p.future.At(pair) }
+
+// settle solves a stage with no horizon, under m's discount, which checkDiscount has passed.
+func settle(m *mdp.Model, stage *mdp.Stage, tolerance float64, start []float64, pace *kernel.Pace) (fixed mdp.FixedPoint) {
+	// There are many of these in a call, so none may claim its progress.
+	pace.Part(0, 0, func() {
+		fixed, _ = mdp.Settle(stage, mdp.Precision{Discount: m.Discount, Tolerance: tolerance, Unit: m.Unit()}, start, pace)
+	})
+	return fixed
+}
+
+func checkDiscount(m *mdp.Model) error {
+	if m.Horizon == 0 && m.Discount == 1 {
+		return mdp.Invalid("model.discount", "is 1 and there is no horizon. Bounds need a horizon, or a discount below 1.")
+	}
+	return nil
+}
+
+// backward calls step for t = T−1 … 0 or, with no horizon, for the one stage.
+func backward(m *mdp.Model, pace *kernel.Pace, step func(t int) error) error {
+	if m.Horizon == 0 {
+		return step(0)
+	}
+	return mdp.Backward(m, pace, step)
+}
+
+// setUpShare is the share of a call's work that comes before its backward steps.
+func setUpShare(m *mdp.Model) float64 {
+	if m.Horizon == 0 {
+		return 0.95
+	}
+	return 0
+}
+
+// follow returns the chain of a stage's rows under a policy, with the given costs over pairs.
+func follow(policy []int32, cost []float64, p *kernel.Matrix, pace *kernel.Pace) *mdp.Stage {
+	return mdp.Policy{Actions: [][]int32{policy}}.Chain(&mdp.Stage{Actions: len(cost) / len(policy), Cost: cost, P: p}, 0, pace)
+}
+
+// unmarked returns a copy of a table in which each entry marked NaN is an infinite cost.
+func unmarked(table []float64) []float64 { return unmark(slices.Clone(table)) }
+
+func unmark(table []float64) []float64 {
+	for i, x := range table {
+		if math.IsNaN(x) {
+			table[i] = infinity
+		}
+	}
+	return table
+}

@@ -1,0 +1,136 @@
+package bounds
+
+import (
+	"slices"
+
+	"mdpbounds/core/abstraction"
+	"mdpbounds/core/kernel"
+)
+
+// robust is the bound over every model that the errors allow. With B the laws within δ_t(ŝ,a) of P̂_t(·|ŝ,a):
+//
+//	U_T = terminal̂ + e⁺    U_t(ŝ)   = [ĉ_t + ε⁺_t + γ max over B of p·U_{t+1}](ŝ, π̂(ŝ))
+//	L_T = terminal̂ + e⁻    L_t(ŝ,a) =  ĉ_t + ε⁻_t + γ min over B of p·L_{t+1},    L_t(ŝ) = min over a of L_t(ŝ,a)
+//	G_T = 0                G_t(ŝ)   = max( γ max over B(ŝ,π̂) of p·G_{t+1},  max over a ≠ π̂(ŝ) of U_t(ŝ) − L_t(ŝ,a) )
+//
+//	gap ≤ G ≤ U − L
+//
+// By induction L ≤ V* ≤ V^π̂ ≤ U. Where π̂'s action is optimal, the gap is the
+// discounted mean of the next gap: G's first term. Elsewhere it is V^π̂ − Q*(s,a)
+// for some other action: the second. Actions run over the fibre's candidates.
+type robust struct {
+	*uncertainty
+	u, l, g []float64
+	// rival is the least L_t(ŝ,a) over a ≠ π̂(ŝ), or +Inf where that changes neither L nor G.
+	rival []float64
+	// cheapest is the pair that attains L_t(ŝ).
+	cheapest []int32
+
+	nature  *nature
+	offsets sides
+	// lowCost is ĉ + ε⁻, and nominal is that plus D̂ L_{t+1}.
+	lowCost, nominal []float64
+	costVersion      int
+}
+
+func newRobust(u *uncertainty) *robust {
+	m, e := u.Approximate, u.terminal()
+	kernel.Add(e.upper, e.upper, m.Terminal)
+	kernel.Add(e.lower, e.lower, m.Terminal)
+	return &robust{
+		uncertainty: u, u: e.upper, l: e.lower, g: make([]float64, m.States),
+		rival: make([]float64, m.States), cheapest: make([]int32, m.States), nature: newNature(u), offsets: newSides(m.States),
+		lowCost: make([]float64, len(u.low)), nominal: make([]float64, len(u.low)),
+	}
+}
+
+func (r *robust) proof() proof {
+	kernel.Subtract(r.offsets.upper, r.u, r.plan.value)
+	kernel.Subtract(r.offsets.lower, r.l, r.plan.value)
+	return proof{sides: r.offsets, gap: r.g, onCells: true}
+}
+
+// step also marks, in ruledOut if that is not nil, the actions that cannot be optimal.
+func (r *robust) step(ruledOut []uint8) {
+	r.stepUpper(r.u)
+	r.carry(r.g)
+	r.stepLower(r.l, r.g)
+	r.addRegret(r.g)
+	if ruledOut != nil {
+		abstraction.Lift(r.Map, ruledOut, r.ruleOut())
+	}
+}
+
+// stepUpper turns U_{t+1} into U_t.
+func (r *robust) stepUpper(u []float64) {
+	r.nature.worstAlongPolicy(u)
+	for cell := range u {
+		pair := r.taken(cell)
+		u[cell] += r.stage.Cost[pair] + r.high[pair]
+	}
+}
+
+// carry turns G_{t+1} into G_t's first term, which is dropped where π̂'s action is no candidate.
+func (r *robust) carry(g []float64) {
+	if maximum(g) == 0 {
+		return
+	}
+	r.nature.worstAlongPolicy(g)
+	if r.candidates != nil {
+		for cell := range g {
+			if r.barred[r.taken(cell)] > 0 {
+				g[cell] = 0
+			}
+		}
+	}
+}
+
+// addRegret turns G_t's first term into G_t.
+func (r *robust) addRegret(g []float64) {
+	regret := r.offsets.upper
+	kernel.Subtract(regret, r.u, r.rival)
+	kernel.Max(g, g, regret)
+}
+
+// stepLower turns L_{t+1} into L_t, and sets rival. The inner problem is solved
+// only for an action that could change L or, given its first term carried, G.
+func (r *robust) stepLower(l, carried []float64) {
+	if r.costVersion != r.version {
+		kernel.Add(r.lowCost, r.stage.Cost, r.low)
+		r.costVersion = r.version
+	}
+	steepest := r.nature.prepareBest(r.nominal, r.lowCost, l)
+	actions, nominal, delta, barred := r.stage.Actions, r.nominal, r.delta, r.barred
+	for cell := range l {
+		taken := r.taken(cell)
+		own := barred[taken] + nominal[taken] - r.nature.gain(taken)
+		bar, rival, rivalPair := own, infinity, taken
+		if carried != nil && r.u[cell]-carried[cell] > own {
+			bar = r.u[cell] - carried[cell]
+		}
+		for pair := cell * actions; pair < (cell+1)*actions; pair++ {
+			if barred[pair]+nominal[pair]-steepest*delta[pair] < bar && pair != taken {
+				if value := nominal[pair] - r.nature.gain(pair); value < bar {
+					bar, rival, rivalPair = value, value, pair
+				}
+			}
+		}
+		l[cell], r.cheapest[cell], r.rival[cell] = own, int32(taken), rival
+		if rival < own {
+			l[cell], r.cheapest[cell] = rival, int32(rivalPair)
+		}
+		r.pace.Spend(3 * actions)
+	}
+}
+
+// ruleOut marks each pair with L_t(ŝ,a) > U_t(ŝ), since then Q*(s,a) > V*(s). It follows stepLower.
+func (r *robust) ruleOut() []uint8 {
+	marks := slices.Repeat([]uint8{1}, len(r.nominal))
+	for pair, nominal := range r.nominal {
+		u := r.u[pair/r.stage.Actions]
+		if r.stage.Allows(pair) && nominal-r.nature.gain(pair) <= u+1e3*rounding*max(u, -u) {
+			marks[pair] = 0
+		}
+	}
+	return marks
+}

@@ -1,0 +1,45 @@
+package bounds
+
+import (
+	"slices"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// signed is Theorems 6.1 and 6.3:
+//
+//	α⁺_T = e     α⁺_t(s) = [Δ_t + D_t α⁺_{t+1}](s, π̂(s))
+//	α⁻_T = e     α⁻_t(s) = min over a in C_t(s) of [Δ_t + D_t α⁻_{t+1}](s,a)
+//
+//	gap ≤ α⁺ − α⁻
+type signed struct {
+	sides
+}
+
+func newSigned(e []float64) *signed {
+	return &signed{sides{upper: slices.Clone(e), lower: slices.Clone(e)}}
+}
+
+func (r *signed) step(b *block, details *Details) {
+	b.atPolicy(r.upper, laneUpper)
+
+	beta := b.plus(b.delta, laneLower)
+	kernel.RowMin(r.lower[b.from:b.to], b.amongCandidates(beta, false))
+
+	if details.keeps(b.t) {
+		b.record(details.Beta.Lower, beta)
+		b.record(details.Beta.Upper, b.plus(b.delta, laneUpper))
+	}
+}
+
+// settle finds the fixed points: α⁺ is the value of π̂, and α⁻ the optimal value, when the cost is Δ.
+func (r *signed) settle(m *mismatch, delta []float64, tolerance float64) {
+	p := m.Truth.Stage(0).P
+	upper := settle(m.Truth, follow(m.policy, delta, p, m.pace), tolerance, nil, m.pace)
+	kernel.Shift(r.upper, upper.Value, upper.Accuracy)
+
+	cost := unmarked(m.restrict(make([]float64, len(delta)), delta, 0, false))
+	lower := settle(m.Truth, mdp.NewStage(cost, p), tolerance, upper.Value, m.pace)
+	kernel.Shift(r.lower, lower.Value, -lower.Accuracy)
+}

@@ -1,0 +1,136 @@
+package bounds
+
+import (
+	"cmp"
+
+	"mdpbounds/core/abstraction"
+	"mdpbounds/core/ipm"
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// uncertainty is what the bounds of 6.3 and 6.4.6 share at a stage. It all lives on the approximate states.
+type uncertainty struct {
+	*abstraction.Pair
+	plan   *plan
+	errors *Errors
+	metric *ipm.Metric
+	pace   *kernel.Pace
+
+	t int
+	// stage has a row for each action that some state of the fibre allows.
+	stage *mdp.Stage
+	// ε⁻, ε⁺ and δ over pairs. barred is +Inf outside the union of the fibre's candidates, and 0 inside.
+	low, high, delta, barred []float64
+	// version changes whenever those tables do.
+	version int
+
+	stageErrors *StageErrors
+	candidates  *ActionSets
+	gauge       float64
+	gauged      bool
+	shortfalls  []float64
+}
+
+func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) (*uncertainty, error) {
+	m, distance := pair.Approximate, cmp.Or(options.Distance, ipm.TV)
+	if pair.NoGround && (distance == ipm.Wasserstein || distance == ipm.Kolmogorov) {
+		return nil, mdp.Invalid("model.distances", "cannot be averaged over the map, and %s needs a ground metric. Give positions, or supply abstraction.model with its own distances.", string(distance))
+	}
+	metric, err := ipm.New(distance, m.Ground, m.States, options.Pace)
+	if err != nil {
+		return nil, mdp.Within("abstraction.model", err)
+	}
+	errors := options.Errors
+	if pair.Truth != nil {
+		if errors, err = measure(pair, metric, errors, options.Pace); err != nil {
+			return nil, err
+		}
+	}
+	errors.Distance = distance
+	table := func() []float64 { return make([]float64, m.States*m.Actions) }
+	return &uncertainty{
+		Pair: pair, plan: approximate, errors: errors, metric: metric, pace: options.Pace,
+		low: table(), high: table(), delta: table(), barred: table(),
+	}, nil
+}
+
+// prepare moves to stage t, which the plan has reached.
+func (u *uncertainty) prepare(t int, candidates *ActionSets) {
+	stage, stageErrors := mdp.AtStage(u.Lower, t), mdp.AtStage(u.errors.Stages, t)
+	u.t, u.gauged = t, false
+	if stage == u.stage && stageErrors == u.stageErrors && candidates == u.candidates {
+		return
+	}
+	u.stage, u.stageErrors, u.candidates = stage, stageErrors, candidates
+	u.version++
+	stageErrors.Cost.Low.expand(u.low)
+	stageErrors.Cost.High.expand(u.high)
+	stageErrors.Transitions.expand(u.delta)
+	clear(u.barred)
+	if candidates != nil {
+		kernel.Fill(u.barred, infinity)
+		for s, cell := range u.Map.Of {
+			for _, a := range candidates.of(s) {
+				u.barred[int(cell)*stage.Actions+int(a)] = 0
+			}
+		}
+	}
+	if stage.Restricted() {
+		for pair := range u.barred {
+			if !stage.Allows(pair) {
+				u.low[pair], u.high[pair], u.delta[pair], u.barred[pair] = 0, 0, 0, infinity
+			}
+		}
+	}
+	u.pace.Spend(4 * len(u.low))
+}
+
+// taken returns the pair (ŝ, π̂(ŝ)).
+func (u *uncertainty) taken(cell int) int { return cell*u.stage.Actions + int(u.plan.policy[cell]) }
+
+// valueGauge returns ρ(V̂_{t+1}).
+func (u *uncertainty) valueGauge() float64 {
+	if !u.gauged {
+		u.gauge, u.gauged = u.metric.Gauge(u.plan.next), true
+	}
+	return u.gauge
+}
+
+// surplus returns Q̂(ŝ,π̂) − V̂(ŝ). It is 0 but for a near-tie, or an iteration that stopped early.
+func (u *uncertainty) surplus(cell int) float64 {
+	return u.plan.q(u.t, u.taken(cell)) - u.plan.value[cell]
+}
+
+// shortfall returns min(0, Q̂ − V̂) over pairs, or nil where that is 0 throughout.
+// It is not 0 for an action that π̂ may not use, or an iteration that stopped early.
+func (u *uncertainty) shortfall() []float64 {
+	if u.stage == u.Approximate.Stage(u.t) && u.plan.accuracy == 0 {
+		return nil
+	}
+	u.shortfalls = mdp.Resize(u.shortfalls, len(u.low))
+	u.plan.future.AddTo(u.shortfalls, u.stage.Cost, 0)
+	for cell, value := range u.plan.value {
+		row := u.shortfalls[cell*u.stage.Actions:][:u.stage.Actions]
+		for a, q := range row {
+			if row[a] = 0; q < value {
+				row[a] = q - value
+			}
+		}
+		u.pace.Spend(3 * len(row))
+	}
+	return u.shortfalls
+}
+
+// terminal returns e⁺ and e⁻.
+func (u *uncertainty) terminal() sides {
+	e := newSides(u.Approximate.States)
+	u.errors.Terminal.High.expand(e.upper)
+	u.errors.Terminal.Low.expand(e.lower)
+	return e
+}
+
+// liftTable records a table over approximate pairs in a result over true ones.
+func (u *uncertainty) liftTable(result Table, table []float64) {
+	abstraction.Lift(u.Map, result.Row(u.t), table)
+}

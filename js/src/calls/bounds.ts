@@ -1,0 +1,164 @@
+import { invalid } from "../errors.js";
+import { outlineKnownPair, outlinePair, type PairOutline, readPair } from "../read/abstraction.js";
+import { type Axis, numbers } from "../read/arrays.js";
+import { choice, fields, flag, given, list, optional } from "../read/basic.js";
+import { readCandidates } from "../read/candidates.js";
+import { readErrors, readIpm } from "../read/errors.js";
+import { readLaw } from "../read/law.js";
+import { readOptions, stagesKept } from "../read/options.js";
+import { readPolicy } from "../read/policy.js";
+import { call } from "../runtime/call.js";
+import type { Scope } from "../runtime/scope.js";
+import type {
+  Abstraction,
+  Aggregation,
+  BoundName,
+  BoundsOptions,
+  BoundsResult,
+  CertificateCheck,
+  PolicyError,
+  Sides,
+} from "../types/bounds.js";
+import type { CommonOptions, ModelInput, Numbers, Policy, StageOptions, StoredModel } from "../types/model.js";
+
+const fromTruth = ["signed", "absolute", "supNorm"] as const;
+const fromErrors = ["ipm", "ipmSupNorm", "robust"] as const;
+
+function readNames(value: unknown): BoundName[] {
+  const names = Array.from(list(value, "options.bounds", "names"), (name, k) =>
+    choice(name, `options.bounds[${k}]`, [...fromTruth, ...fromErrors]),
+  );
+  if (names.length === 0) throw invalid("options.bounds", "is empty. Name a bound, or leave it out.");
+  return names;
+}
+
+/** Counts the tables that the module will write, to refuse too many before any is made. */
+function expectTables(
+  scope: Scope,
+  pair: PairOutline,
+  names: readonly BoundName[],
+  exact: boolean,
+  common: StageOptions,
+) {
+  const has = (name: BoundName) => Number(names.includes(name));
+  const overStates = 5 + names.length + 2 * has("signed") + 2 * has("ipm") + 5 * Number(exact);
+  const overPairs = common.details
+    ? 2 + 2 * has("signed") + has("absolute") + 2 * has("ipm") + has("robust") + Number(exact)
+    : 0;
+  const { states, actions, horizon } = pair;
+  scope.expectResult(
+    stagesKept(horizon, common.keep),
+    states * (overStates + overPairs * actions),
+    overStates + overPairs * states,
+  );
+  // The loss is split by a pass forward in time, over every stage's policy and regret.
+  if (exact && common.details)
+    scope.expectResult(horizon ?? 1, 1.5 * states, 0, "Leave out details, or set exact: false.");
+}
+
+/** Plans in the approximate model, and proves how much that policy can lose. `model` is the true one, or null. */
+export function computeBounds(
+  model: ModelInput | null,
+  abstraction: Abstraction,
+  options?: BoundsOptions,
+): Promise<BoundsResult> {
+  return call("computeBounds", options, (scope) => {
+    const { options: chosen, common } = readOptions(options, [
+      "bounds",
+      "ipm",
+      "candidates",
+      "initial",
+      "exact",
+      "details",
+      "keep",
+    ]);
+    const pair = outlinePair(model, abstraction);
+    const { errors } = pair.abstraction;
+    const ipm = readIpm(errors, chosen.ipm);
+    const bounds = optional(chosen.bounds, readNames);
+    const exact = optional(chosen.exact, flag, "options.exact") ?? Boolean(pair.truth);
+    if (exact && !pair.truth)
+      throw invalid("options.exact", "is true, but there is no true model to solve. Leave it out.");
+    const defaults = [...(pair.truth ? fromTruth : []), ...(given(errors) || ipm ? fromErrors : [])];
+    expectTables(scope, pair, bounds ?? defaults, exact, common as StageOptions);
+    const { request, cells } = readPair(scope, pair);
+    return {
+      ...request,
+      options: common,
+      bounds,
+      ipm,
+      exact,
+      errors: given(errors) ? readErrors(scope, errors, { ...pair, states: cells }) : undefined,
+      candidates: readCandidates(scope, chosen.candidates, pair),
+      initial: given(chosen.initial) ? readLaw(scope, chosen.initial, "options.initial", pair.states) : undefined,
+    };
+  });
+}
+
+/** The approximate model that `computeBounds` builds from a map. */
+export function aggregate(model: ModelInput, abstraction: Aggregation, options?: CommonOptions): Promise<StoredModel> {
+  return call("aggregate", options, (scope) => {
+    readOptions(options, []);
+    return readPair(scope, outlineKnownPair(model, abstraction, ["map", "weights"])).request;
+  });
+}
+
+/** Propositions 6.1 and 6.3: the exact error in the value of any policy of the approximate model. */
+export function policyError(
+  model: ModelInput,
+  abstraction: Abstraction,
+  policy: Policy,
+  options?: Omit<StageOptions, "details">,
+): Promise<PolicyError> {
+  return call("policyError", options, (scope) => {
+    const { common } = readOptions(options, ["keep"]);
+    const pair = outlineKnownPair(model, abstraction);
+    const { states, actions, horizon } = pair;
+    scope.expectResult(
+      stagesKept(horizon, common.keep),
+      states * (1 + 2 * actions),
+      1 + 2 * states,
+      'Use keep: "first".',
+    );
+    const { request, cells } = readPair(scope, pair);
+    // A policy from computeBounds is over the true states, and the module checks that it is the same on each fibre.
+    const lifted = policyStates(policy) === states;
+    return {
+      ...request,
+      options: common,
+      lifted,
+      policy: readPolicy(scope, policy, "policy", { ...pair, states: lifted ? states : cells }),
+    };
+  });
+}
+
+/** The states of a result's policy. One written by hand is always over the approximate states. */
+function policyStates(policy: unknown): number | undefined {
+  return Array.isArray(policy) && typeof policy[0] === "object" ? policy[0]?.length : undefined;
+}
+
+/** Whether α⁺ and α⁻, each `[t][s]` and in cost terms, meet the inequalities of Theorem 6.1 or 6.3. */
+export function checkCertificate(
+  model: ModelInput,
+  abstraction: Abstraction,
+  certificate: Sides<ArrayLike<Numbers>>,
+  options?: CommonOptions & Pick<BoundsOptions, "candidates">,
+): Promise<CertificateCheck> {
+  return call("checkCertificate", options, (scope) => {
+    const { options: chosen, common } = readOptions(options, ["candidates"]);
+    const pair = outlineKnownPair(model, abstraction);
+    const { upper, lower } = fields(certificate, "certificate", ["upper", "lower"]);
+    const axes: Axis[] = [
+      [pair.horizon ?? 1, "stage"],
+      [pair.states, "state"],
+    ];
+    scope.expectResult(pair.horizon ?? 1, 2 * pair.states, 0, "Check a shorter horizon.");
+    return {
+      ...readPair(scope, pair).request,
+      options: common,
+      upper: numbers(scope, upper, "certificate.upper", axes),
+      lower: numbers(scope, lower, "certificate.lower", axes),
+      candidates: readCandidates(scope, chosen.candidates, pair),
+    };
+  });
+}

@@ -1,0 +1,80 @@
+package calls
+
+import (
+	"slices"
+
+	"mdpbounds/core/bounds"
+	"mdpbounds/core/mdp"
+	"mdpbounds/wasm/wire"
+)
+
+// readErrors checks the given errors of the approximate model m, and puts them in cost terms.
+func readErrors(value wire.Value, m *mdp.Model) (errors *bounds.Errors, err error) {
+	if !value.Given() {
+		return nil, nil
+	}
+	errors = &bounds.Errors{Confidence: value.Get("confidence").Number()}
+	for _, given := range value.Get("stages").List() {
+		stage := &bounds.StageErrors{Transitions: given.Get("transitions").Get("size").Floats()}
+		if stage.Cost, err = readLimits(given.Get("cost"), m); err != nil {
+			return nil, err
+		}
+		if err = stage.Transitions.Check(given.Get("transitions").Get("path").Text(), m, true); err != nil {
+			return nil, err
+		}
+		errors.Stages = append(errors.Stages, stage)
+	}
+	errors.Terminal, err = readLimits(value.Get("terminal"), m)
+	return errors, err
+}
+
+func readLimits(value wire.Value, m *mdp.Model) (bounds.Limits, error) {
+	path := value.Get("path").Text()
+	if size := bounds.Spread(value.Get("size").Floats()); size != nil {
+		return bounds.Limits{Low: mdp.Negate(slices.Clone(size)), High: size}, size.Check(path, m, true)
+	}
+	limits := bounds.Limits{Low: value.Get("low").Floats(), High: value.Get("high").Floats()}
+	return inSense(limits, m), limits.Check(path, m)
+}
+
+func inSense(limits bounds.Limits, m *mdp.Model) bounds.Limits {
+	if m.Reward {
+		return limits.Negated()
+	}
+	return limits
+}
+
+// writeErrors writes errors in the form that abstraction.errors takes.
+func writeErrors(errors *bounds.Errors, m *mdp.Model) *wire.Object {
+	if errors == nil {
+		return nil
+	}
+	spread := func(v bounds.Spread, inner ...int) any {
+		switch {
+		case len(v) == 0:
+			return 0
+		case len(v) == m.States*m.Actions && len(inner) > 0:
+			return wire.Table(v, inner...)
+		case len(v) == m.States:
+			return wire.Table(v)
+		}
+		return v[0]
+	}
+	limits := func(l bounds.Limits, inner ...int) *wire.Object {
+		l = inSense(l, m)
+		return wire.NewObject().Set("low", spread(l.Low, inner...)).Set("high", spread(l.High, inner...))
+	}
+	stages := make([]*wire.Object, len(errors.Stages))
+	for t, stage := range errors.Stages {
+		stages[t] = wire.NewObject().Set(m.Sense(), limits(stage.Cost, m.Actions)).Set("transitions", spread(stage.Transitions, m.Actions))
+	}
+	written := stages[0]
+	if len(stages) > 1 {
+		written = wire.NewObject().Set("stages", stages)
+	}
+	written.Set("terminal", limits(errors.Terminal)).Set("ipm", string(errors.Distance))
+	if errors.Confidence > 0 {
+		written.Set("confidence", errors.Confidence)
+	}
+	return written
+}
