@@ -40,7 +40,7 @@ func Simulate(m *Model, policy Policy, sampling Sampling, pace *kernel.Pace) (*P
 	paths := &Paths{NewStaged[int32](runs, steps+1), NewStaged[int32](runs, steps), NewStaged[float64](runs, steps), make([]float64, runs)}
 	dice := dice{sums: map[lawKey][]float64{}, pace: pace}
 	for run := range runs {
-		dice.source.Seed(sampling.Seed*spreader, uint64(run+1)*spreader)
+		dice.source = Stream(sampling.Seed, run)
 		states, actions, costs := paths.States.Row(run), paths.Actions.Row(run), paths.Costs.Row(run)
 		s, total, weight := dice.draw(sampling.Initial), 0.0, 1.0
 		for t := range steps {
@@ -76,9 +76,6 @@ func (m *Model) CheckSteps(steps int) error {
 	return nil
 }
 
-// spreader, 2⁶⁴ over the golden ratio, puts neighbouring seeds far apart.
-const spreader = 0x9e3779b97f4a7c15
-
 // longestScan is the length above which a law is searched by its running sums.
 const longestScan = 48
 
@@ -94,13 +91,10 @@ type dice struct {
 
 // draw never returns an outcome of probability 0, even where the law sums to a little under 1.
 func (d *dice) draw(law []float64) int {
-	level := float64(d.source.Uint64()>>11+1) * 0x1p-53
 	if len(law) > longestScan {
-		sums := d.runningSums(law)
-		k, _ := slices.BinarySearch(sums, level*sums[len(sums)-1])
-		return k
+		return DrawFromSums(&d.source, d.runningSums(law))
 	}
-	last := 0
+	last, level := 0, uniform(&d.source)
 	for k, p := range law {
 		if p > 0 {
 			if last, level = k, level-p; level <= 0 {
@@ -115,9 +109,7 @@ func (d *dice) runningSums(law []float64) []float64 {
 	sums := d.sums[&law[0]]
 	if sums == nil {
 		sums = slices.Clone(law)
-		for k := 1; k < len(sums); k++ {
-			sums[k] += sums[k-1]
-		}
+		Accumulate(sums)
 		d.sums[&law[0]] = sums
 		d.pace.Spend(3 * len(sums))
 	}
