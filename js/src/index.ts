@@ -1,4 +1,5 @@
 export * from "./calls/bounds.js";
+export { bridge } from "./calls/bridge.js";
 export * from "./calls/control.js";
 export { examples } from "./calls/examples.js";
 export { load } from "./calls/load.js";
@@ -10,5 +11,6 @@ export { limits } from "./limits.js";
 export type { LoadedModel } from "./read/handle.js";
 export { configure, type Locations } from "./runtime/host.js";
 export type * from "./types/bounds.js";
+export type * from "./types/bridge.js";
 export type * from "./types/examples.js";
 export type * from "./types/model.js";

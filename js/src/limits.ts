@@ -8,6 +8,8 @@ export const limits = Object.freeze({
   /** Stored in one model. A dense table counts its zeros too. */
   transitions: 100_000_000,
   horizon: 10_000_000,
+  /** States × (horizon + 1) in a bridge, where fewer than 32 states count as 32. */
+  bridge: 16_000_000,
   /** Numbers in a result. */
   result: 150_000_000,
   /** Typed arrays in a result: each `[t][s]` of a `[t][s][a]` table is one. */

@@ -13,6 +13,7 @@ var handlers = map[string]func(*call) (*wire.Object, error){
 	"backup":           backup,
 	"checkCertificate": checkCertificate,
 	"computeBounds":    computeBounds,
+	"bridge":           solveBridge,
 	"evaluate":         evaluate,
 	"example":          example,
 	"inducedChain":     inducedChain,

@@ -55,7 +55,7 @@ export function readModel(scope: Scope, outline: Outline): Fields {
   };
 }
 
-function numberParts(all: Part[]) {
+export function numberParts(all: Part[]) {
   const parts: Part[] = [];
   const placeOf = new Map<unknown, number>();
   const places = all.map((part) => {

@@ -1,0 +1,87 @@
+package bridge
+
+import (
+	"slices"
+
+	"mdpbounds/core/kernel"
+)
+
+// grid is a set of points, as a product of axes. Points that form no product
+// are a single axis with several coordinates.
+type grid struct {
+	// axes[a][c] lists coordinate c of each point of axis a. The last axis varies fastest.
+	axes [][][]float64
+	// place is where each state lies in the product, or nil if the states are already in that order.
+	place []int32
+}
+
+func newGrid(positions []float64, dimension int, pace *kernel.Pace) grid {
+	states := len(positions) / dimension
+	g, scattered, size := grid{place: make([]int32, states)}, [][]float64(nil), 1
+	for c := range dimension {
+		coordinate := make([]float64, states)
+		for x := range coordinate {
+			coordinate[x] = positions[x*dimension+c]
+		}
+		// Only differences matter, and they keep more digits near 0.
+		least, _ := kernel.Range(coordinate)
+		kernel.Shift(coordinate, coordinate, -least)
+		scattered = append(scattered, coordinate)
+		order, rank, axis := ordered(coordinate, nil, pace), make([]int32, states), []float64(nil)
+		for _, x := range order {
+			if len(axis) == 0 || dimension == 1 || coordinate[x] > axis[len(axis)-1] {
+				axis = append(axis, coordinate[x])
+			}
+			rank[x] = int32(len(axis) - 1)
+		}
+		if size = min(size*len(axis), states+1); size <= states {
+			for x := range rank {
+				g.place[x] = g.place[x]*int32(len(axis)) + rank[x]
+			}
+		}
+		if len(axis) > 1 || states == 1 {
+			g.axes = append(g.axes, [][]float64{axis})
+		}
+	}
+	taken, inOrder, isProduct := make([]bool, states), true, size == states
+	for x := 0; x < states && isProduct; x++ {
+		at := g.place[x]
+		isProduct, inOrder, taken[at] = !taken[at], inOrder && int(at) == x, true
+	}
+	if !isProduct {
+		return grid{axes: [][][]float64{scattered}}
+	}
+	if inOrder {
+		g.place = nil
+	}
+	return g
+}
+
+// ordered lists the indices by increasing key. Ties go by tieKey, if any, and then by index.
+func ordered(key, tieKey []float64, pace *kernel.Pace) []int32 {
+	order := counting(len(key))
+	slices.SortFunc(order, func(x, y int32) int {
+		pace.Spend(20)
+		a, b := key[x], key[y]
+		if a == b && tieKey != nil {
+			a, b = tieKey[x], tieKey[y]
+		}
+		switch {
+		case a < b:
+			return -1
+		case a > b:
+			return 1
+		}
+		return int(x - y)
+	})
+	return order
+}
+
+// counting returns 0 … n−1.
+func counting(n int) []int32 {
+	list := make([]int32, n)
+	for i := range list {
+		list[i] = int32(i)
+	}
+	return list
+}

@@ -1,0 +1,131 @@
+package bridge
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+)
+
+// Reference is a Markov chain: a Chain, or Brownian.
+type Reference interface {
+	prepare(horizon int, pace *kernel.Pace) (*process, error)
+}
+
+// never is the log of 0.
+var never = math.Inf(-1)
+
+// process is a reference made ready. It may number the states in its own order.
+type process struct {
+	// place is its number for each of the user's states, or nil if they agree.
+	place []int32
+	steps product
+	// leap, if not empty, is the product of all the steps in a form that is cheaper to apply.
+	leap product
+	// row returns log K_t(x,·), up to a constant. It writes to logs, which has room for every state.
+	row func(t, x int, logs []float64) ([]int32, []float64)
+	// reach is nil where every state can reach every other. See Chain.reach.
+	reach func(rank []float64) []float64
+	// softened returns the whole product with the variance raised 1 … softenings times.
+	softened   func(times int) product
+	softenings int
+}
+
+// product is a list of steps, each a list of factors in the order that they are applied.
+type product struct {
+	// backward holds K_{T−1} … K_0, and forward holds the transposes of K_0 … K_{T−1}.
+	backward, forward [][]factor
+}
+
+func (p *product) add(backward, forward []factor) {
+	p.backward, p.forward = append(p.backward, backward), append(p.forward, forward)
+}
+
+func (p product) or(other product) product {
+	if p.backward == nil {
+		return other
+	}
+	return p
+}
+
+// inward returns a copy of v, in the process's order, or nil for nil.
+func (p *process) inward(v []float64) []float64 {
+	moved := append([]float64(nil), v...)
+	for x, at := range p.place[:min(len(v), len(p.place))] {
+		moved[at] = v[x]
+	}
+	return moved
+}
+
+// outward puts each row of the tables into the user's order.
+func (p *process) outward(pace *kernel.Pace, tables ...[]float64) {
+	row := make([]float64, len(p.place))
+	for _, table := range tables {
+		for ; len(row) > 0 && len(table) > 0; table = table[len(row):] {
+			copy(row, table)
+			for x, at := range p.place {
+				table[x] = row[at]
+			}
+			pace.Spend(3 * len(row))
+		}
+	}
+}
+
+// placeOf returns the process's number for one of the user's states.
+func (p *process) placeOf(x int) int {
+	if p.place == nil {
+		return x
+	}
+	return int(p.place[x])
+}
+
+// normalize sets law to the weights e^logs scaled to sum to 1, and returns the log of their sum.
+// With no weight at all, law is 0.
+func normalize(law, logs []float64) float64 {
+	_, top := kernel.Range(logs)
+	kernel.Exp(law, logs, top)
+	total := sum(law)
+	if total > 0 {
+		kernel.Scale(law, 1/total, law)
+	}
+	return top + math.Log(total)
+}
+
+func sum(v []float64) (total float64) {
+	for _, x := range v {
+		total += x
+	}
+	return total
+}
+
+// distance returns the L1 distance.
+func distance(p, q []float64) (total float64) {
+	for x := range p {
+		total += math.Abs(p[x] - q[x])
+	}
+	return total
+}
+
+// expectation returns the mean of v under law. v may be infinite where law is 0.
+func expectation(law, v []float64) (total float64) {
+	for x, p := range law {
+		if p > 0 {
+			total += float64(p * v[x])
+		}
+	}
+	return total
+}
+
+// fit is half of an IPF step, in logs: dst = law / other. Where other is 0 no potential could help, and dst is 0.
+func fit(dst, logLaw, other []float64) {
+	for x, log := range other {
+		if dst[x] = never; log > never {
+			dst[x] = logLaw[x] - log
+		}
+	}
+}
+
+func logOf(v []float64) []float64 {
+	logs := make([]float64, len(v))
+	kernel.Log(logs, v)
+	return logs
+}

@@ -1,0 +1,134 @@
+package bridge
+
+import (
+	"math"
+	"slices"
+
+	"mdpbounds/core/kernel"
+)
+
+// Proof shows that the target is unreachable. It puts the mass Needed on
+// Targets, but the only starts that can end there are Sources, whose mass
+// Available is less. So every law ends at least 2·(Needed − Available) from it in L1.
+type Proof struct {
+	Targets, Sources  []int32
+	Needed, Available float64
+}
+
+// exceeds says whether no law can end within tolerance of the target, even allowing for rounding in the sums.
+func (p *Proof) exceeds(tolerance float64) bool {
+	return p != nil && 2*(p.Needed-p.Available) > max(tolerance, 0x1p-52*float64(len(p.Targets)+len(p.Sources)+4))
+}
+
+// dropImpossible starts from the reference's own law. It takes out of the aim
+// the states that no start reaches, and finds the starts that reach no target.
+func (s *solver) dropImpossible() {
+	s.share = make([]float64, len(s.g))
+	everywhere, reachable := true, true
+	for y, p := range s.target {
+		if s.end[y] > never {
+			s.share[y] = 1
+		}
+		everywhere, reachable = everywhere && p > 0, reachable && (p == 0 || s.end[y] > never)
+	}
+	if !everywhere || !reachable {
+		s.findNearest()
+	}
+}
+
+// pool is consecutive states of an order, with the target's mass there and the mass that arrives.
+type pool struct {
+	end             int
+	wanted, arrives float64
+}
+
+// findNearest looks for a proof among the level sets of g, which grows without
+// bound on any set that is short of mass. It says whether it changed the aim.
+//
+// Order the target's states from the most to the least wanting, and send each
+// start to the first that it can reach. Pooling neighbours until their shares
+// increase gives the law nearest to the target that the leading sets of this
+// order allow. A later order refines the pools by g, so the aim only improves,
+// and an aim that is reached is the nearest law of all.
+func (s *solver) findNearest() bool {
+	n := len(s.g)
+	kernel.Scale(s.rest, -1, s.g)
+	order := slices.DeleteFunc(ordered(s.share, s.rest, s.work.pace), func(y int32) bool { return s.target[y] == 0 })
+	rank := slices.Repeat([]float64{-float64(n)}, n)
+	for k, y := range order {
+		rank[y] = -float64(k)
+	}
+	first, arrives := s.reach(rank), make([]float64, n+1)
+	for x, p := range s.source {
+		arrives[int(-first[x])] += p
+	}
+	var pools []pool
+	worst, shortfall, deepest := 0, 0.0, 0.0
+	for k, y := range order {
+		if shortfall += s.target[y] - arrives[k]; shortfall > deepest {
+			worst, deepest = k+1, shortfall
+		}
+		last := pool{k + 1, s.target[y], arrives[k]}
+		for ; len(pools) > 0 && pools[len(pools)-1].share() >= last.share(); pools = pools[:len(pools)-1] {
+			last.wanted, last.arrives = last.wanted+pools[len(pools)-1].wanted, last.arrives+pools[len(pools)-1].arrives
+		}
+		pools = append(pools, last)
+	}
+	if len(pools) == 1 && arrives[n] == 0 {
+		return false
+	}
+	s.prove(order[:worst], first)
+	aim, from := make([]float64, n), 0
+	for _, p := range pools {
+		for _, y := range order[from:p.end] {
+			s.share[y], aim[y] = p.share(), s.target[y]/p.wanted*p.arrives
+		}
+		from = p.end
+	}
+	logAim := logOf(aim)
+	if arrives[n] > 0 {
+		s.strand(logAim, first)
+		kernel.Exp(aim, logAim, 0)
+	}
+	s.aim, s.logAim = aim, logAim
+	return true
+}
+
+func (p pool) share() float64 { return math.Min(p.arrives/p.wanted, math.MaxFloat64) }
+
+// strand adds to the aim where the reference takes the starts that can reach no state of the target.
+func (s *solver) strand(logAim, first []float64) {
+	if s.stranded == nil {
+		logs := slices.Clone(s.logSource)
+		for x := range logs {
+			if first[x] > -float64(len(first)) {
+				logs[x] = never
+			}
+		}
+		s.stranded = s.work.stream(s.steps.forward, logs, nil)
+	}
+	for y, log := range s.stranded {
+		if log > never {
+			logAim[y] = log
+		}
+	}
+}
+
+// prove keeps the proof that the leading states of an order give, if it is the strongest so far.
+func (s *solver) prove(targets []int32, first []float64) {
+	proof, inside := &Proof{Targets: []int32{}, Sources: []int32{}}, make([]bool, len(first))
+	for _, y := range targets {
+		inside[y] = true
+	}
+	for x := range first {
+		if inside[x] {
+			proof.Targets, proof.Needed = append(proof.Targets, int32(x)), proof.Needed+s.target[x]
+		}
+		if s.source[x] > 0 && first[x] > -float64(len(targets)) {
+			proof.Sources, proof.Available = append(proof.Sources, int32(x)), proof.Available+s.source[x]
+		}
+	}
+	if s.proof == nil || proof.Needed-proof.Available > s.proof.Needed-s.proof.Available {
+		s.proof = proof
+	}
+}
