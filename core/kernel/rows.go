@@ -54,6 +54,16 @@ func (r *Rows) StoredRow(i int) int {
 	return i
 }
 
+// Row returns views of row i of the matrix. A dense row has no columns.
+func (r *Rows) Row(i int) (columns []int32, values []float64) {
+	stored := r.StoredRow(i)
+	if r.Offsets == nil {
+		return nil, r.Values[stored*r.Columns : (stored+1)*r.Columns]
+	}
+	from, to := r.Offsets[stored], r.Offsets[stored+1]
+	return r.Indices[from:to], r.Values[from:to]
+}
+
 // CheckLayout reports a fault in Offsets or RowOf, or lengths that disagree.
 func (r *Rows) CheckLayout() *Fault {
 	if r.Offsets != nil {

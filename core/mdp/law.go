@@ -44,6 +44,17 @@ func NewTransitions(path string, rows kernel.Rows, actions int, options kernel.O
 	return matrix, nil
 }
 
+// CheckRows refuses rows that are badly laid out, or are not one for each pair. It does not read their entries.
+func CheckRows(path string, rows *kernel.Rows, actions int) error {
+	if err := checkRowCount(path, rows, actions); err != nil {
+		return err
+	}
+	if fault := rows.CheckLayout(); fault != nil {
+		return explain(path, fault, rows, actions)
+	}
+	return nil
+}
+
 func checkRowCount(path string, rows *kernel.Rows, actions int) error {
 	if want := rows.Columns * max(1, actions); rows.Count() != want {
 		return Invalid(path, "has %d rows, but needs %d: one for each state and action.", rows.Count(), want)

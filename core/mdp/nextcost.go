@@ -6,30 +6,18 @@ import (
 	"mdpbounds/core/kernel"
 )
 
-// nextCosts returns a pair's costs by next state. Dense rows have no columns.
-func nextCosts(rows *kernel.Rows, pair int) (columns []int32, costs []float64) {
-	r := rows.StoredRow(pair)
-	if rows.Offsets == nil {
-		return nil, rows.Values[r*rows.Columns : (r+1)*rows.Columns]
-	}
-	return rows.Indices[rows.Offsets[r]:rows.Offsets[r+1]], rows.Values[rows.Offsets[r]:rows.Offsets[r+1]]
-}
-
 // readCostByNext is readCost for costs that depend on the next state. A pair
 // whose listed costs are all infinite is forbidden. It marks those in costs.Pairs.
 func (m *Model) readCostByNext(costs *Costs, pace *kernel.Pace) ([]bool, error) {
 	rows := costs.ByNext
-	if err := checkRowCount(costs.Path, rows, m.Actions); err != nil {
+	if err := CheckRows(costs.Path, rows, m.Actions); err != nil {
 		return nil, err
-	}
-	if fault := rows.CheckLayout(); fault != nil {
-		return nil, explain(costs.Path, fault, rows, m.Actions)
 	}
 	m.InSense(rows.Values)
 	costs.Pairs = make([]float64, rows.Count())
 	forbidden := make([]bool, rows.Count())
 	for pair := range forbidden {
-		columns, values := nextCosts(rows, pair)
+		columns, values := rows.Row(pair)
 		infinite := 0
 		for k, c := range values {
 			next := k
@@ -62,14 +50,24 @@ func averageByNext(costs *Costs, p *kernel.Matrix, pace *kernel.Pace) []float64 
 		if mean[pair] != 0 {
 			continue
 		}
-		listed, values := nextCosts(costs.ByNext, pair)
+		listed, values := costs.ByNext.Row(pair)
+		columns, probabilities := p.Row(pair)
+		// Many pairs may share one full row, so only the listed costs are visited.
+		if costs.ByNext.Offsets != nil && len(columns) == p.Columns {
+			for k, next := range listed {
+				if probabilities[next] > 0 {
+					mean[pair] += probabilities[next] * values[k]
+				}
+			}
+			pace.Spend(8 + 4*len(listed))
+			continue
+		}
 		for k, next := range listed {
 			spread[next] += values[k]
 		}
 		if costs.ByNext.Offsets != nil {
 			values = spread
 		}
-		columns, probabilities := p.Row(pair)
 		for k, next := range columns {
 			if probabilities[k] > 0 {
 				mean[pair] += probabilities[k] * values[next]
@@ -89,7 +87,7 @@ func (s *Stage) CostMet(pair, next int) float64 {
 	if s.byNext == nil {
 		return s.Cost[pair]
 	}
-	columns, values := nextCosts(s.byNext, pair)
+	columns, values := s.byNext.Row(pair)
 	if s.byNext.Offsets == nil {
 		return values[next]
 	}
@@ -107,7 +105,7 @@ func (s *Stage) CostSpan(pair int) float64 {
 	if s.byNext == nil {
 		return 0
 	}
-	columns, values := nextCosts(s.byNext, pair)
+	columns, values := s.byNext.Row(pair)
 	if s.byNext.Offsets != nil {
 		sums := map[int32]float64{}
 		for k, column := range columns {

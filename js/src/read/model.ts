@@ -19,7 +19,8 @@ export function axesOf({
   ];
 }
 
-export function readModel(scope: Scope, outline: Outline): Fields {
+/** `rows`, where given, has been read already and stands for the transitions. */
+export function readModel(scope: Scope, outline: Outline, rows?: Fields): Fields {
   const { path, source, states, actions, horizon, discount } = outline;
   scope.labels.set(path, outline.labels);
   if (source instanceof LoadedModel) return { handle: LoadedModel.hold(source, scope) };
@@ -34,9 +35,9 @@ export function readModel(scope: Scope, outline: Outline): Fields {
   const users = transitions.parts.map(() => new Set<Fields>());
   const places = new Int32Array(2 * stages.length);
   for (const [t, cost] of costs.places.entries()) {
-    const rows = transitions.places[t] as number;
-    places.set([cost, rows], 2 * t);
-    users[rows]?.add(readCosts[cost] as Fields);
+    const moves = transitions.places[t] as number;
+    places.set([cost, moves], 2 * t);
+    users[moves]?.add(readCosts[cost] as Fields);
   }
   return {
     states,
@@ -47,7 +48,9 @@ export function readModel(scope: Scope, outline: Outline): Fields {
     normalize: optional(model.normalize, flag, `${path}.normalize`),
     stages: places,
     costs: readCosts,
-    transitions: transitions.parts.map((part, k) => readTransitions(scope, part, outline, [...(users[k] ?? [])])),
+    transitions: transitions.parts.map(
+      (part, k) => rows ?? readTransitions(scope, part, outline, [...(users[k] ?? [])]),
+    ),
     terminal: given(model.terminal)
       ? numbers(scope, model.terminal, `${path}.terminal`, [[states, "state"]])
       : undefined,
