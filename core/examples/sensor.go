@@ -28,6 +28,9 @@ func DefaultSensor() SensorParameters {
 
 // Sensor builds the example. State s is the error s − Size.
 func Sensor(p SensorParameters, pace *kernel.Pace) (*Example, error) {
+	if p.Horizon == 0 && p.Discount == 1 {
+		return nil, mdp.Invalid("discount", "is 1 and there is no horizon, so the costs never end. Give a horizon, or a discount below 1.")
+	}
 	line := evenLine(2*p.Size+1, 1)
 	truth, approximate := sensorDraft(line, binomial(p.Q), p.Price, pace), sensorDraft(line, binomial(p.ApproximateQ), p.ApproximatePrice, pace)
 	example, err := mismatched(truth, approximate, band(line.Positions, p.Price), p.Timing, pace)
