@@ -17,6 +17,7 @@ var handlers = map[string]func(*call) (*wire.Object, error){
 	"evaluate":         evaluate,
 	"example":          example,
 	"inducedChain":     inducedChain,
+	"learn":            learnModel,
 	"load":             load,
 	"pathKL":           pathKL,
 	"policyError":      policyError,

@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { backup, learn, solve } from "mdp-bounds";
+
+const plain = (value) => JSON.parse(JSON.stringify(value));
+const near = (found, wanted) => assert.ok(Math.abs(found - wanted) < 1e-12, `${found} is not ${wanted}`);
+
+/** `[s][a]`: the chance of going to `next`. */
+async function chanceOf(model, next, states) {
+  const v = Array.from({ length: states }, (_, s) => Number(s === next));
+  return plain((await backup({ ...model, discount: 1 }, v)).dynamics);
+}
+
+const counts = [
+  [
+    [300, 100],
+    [0, 0],
+  ],
+  [[0, 50], null],
+];
+const cost = [
+  [1, 2],
+  [0, null],
+];
+const repeat = (count, step) => Array(count).fill(step);
+const samples = [...repeat(50, [1, 0, 1]), ...repeat(100, [0, 0, 1]), ...repeat(300, [0, 0, 0])];
+
+test("rows are empirical, an untried pair is even and unknown, and a forbidden one has no error", async () => {
+  const { model, errors } = await learn({ counts, cost, horizon: 3 }, { confidence: 0.9 });
+  const chances = await chanceOf(model, 1, 2);
+  assert.deepEqual([chances[0], chances[1][0]], [[0.25, 0.5], 1]);
+  // Two states make two sets of one, and three pairs share the risk.
+  near(errors.transitions[0][0], Math.sqrt(((1 + 1 / 400) * Math.log((2 * 3 * Math.sqrt(401)) / 0.1)) / 800));
+  assert.deepEqual([errors.transitions[0][1], errors.transitions[1][1]], [1, 0]);
+  assert.deepEqual({ ...errors, transitions: 0 }, { transitions: 0, ipm: "tv", confidence: 0.9 });
+});
+
+test("every form of the same data gives the same answer", async () => {
+  const wanted = await learn({ counts, cost, discount: 0.9 });
+  for (const form of [
+    { samples },
+    { samples: Int32Array.from(samples.flat()) },
+    { samples: samples.flat() },
+    { counts: Float64Array.of(300, 100, 0, 0, 0, 50, 0, 0) },
+    { counts: { indptr: [0, 3, 3, 5, 5], indices: [1, 0, 1, 1, 0], data: [60, 300, 40, 50, 0] } },
+    { counts: { indptr: [0, 0, 1, 3], indices: [1, 0, 1], data: [50, 300, 100], rowOf: [2, 0, 1, 0] } },
+    { counts, cost: (s, a) => cost[s][a] },
+  ]) {
+    assert.deepEqual(plain(await learn({ cost, discount: 0.9, ...form })), plain(wanted));
+  }
+});
+
+test("the model's other keys pass through, and survive JSON", async () => {
+  const rest = { states: ["new", "worn"], actions: ["run", "mend"], terminal: [0, 7], positions: [2, 5], horizon: 4 };
+  const { model } = await learn({ samples, cost, ...rest });
+  const { cost: _cost, transitions: _transitions, ...kept } = plain(model);
+  assert.deepEqual(kept, rest);
+  assert.deepEqual(plain(await solve(plain(model))), plain(await solve(model)));
+});
+
+test("a reward that depends on the next state has an error of the radius times its span", async () => {
+  const dense = [
+    [
+      [0, 8],
+      [0, 4],
+    ],
+    [[3, 3], null],
+  ];
+  const sparse = { indptr: [0, 1, 2, 4, 5], indices: [1, 1, 0, 1, 0], data: [8, 4, 3, 3, null] };
+  for (const reward of [dense, sparse]) {
+    const { model, errors } = await learn({ counts, reward, discount: 0.9 });
+    assert.deepEqual(plain(model.reward).flat(), [2, 2, 3, "-Infinity"]);
+    assert.deepEqual(plain(errors.reward).flat(), [8 * errors.transitions[0][0], 4, 0, 0]);
+  }
+});
+
+test("a state known to absorb needs no data", async () => {
+  const { model, errors } = await learn({ samples: [[0, 0, 1]], cost: [[1], [0], [0]], absorbing: [1, 1] });
+  assert.deepEqual(await chanceOf(model, 1, 3), [[1], [1], [1 / 3]]);
+  assert.deepEqual(plain(errors.transitions), [[1], [0], [1]]);
+});
+
+test("a large model with few samples stays small, and its radius follows the states seen", async () => {
+  const [states, actions] = [100_000, 4];
+  const steps = Array.from({ length: 20_000 }, (_, k) => [0, 0, k % 3]);
+  const cost = { indptr: [0, 1], indices: [2], data: [states], rowOf: new Int32Array(states * actions) };
+  const { model, errors } = await learn({ samples: steps, states, actions, cost });
+  assert.equal(model.transitions.data.length, states + 3);
+  near(model.cost[5][1], 1);
+  assert.ok(errors.transitions[0][0] < 0.05);
+  assert.equal((await learn({ samples: [], cost: [[1], [2]] })).errors.transitions[1][0], 1);
+});
+
+test("bad input names its place", async () => {
+  const sparse = { indptr: [0, 1, 1, 1, 1], indices: [0], data: [1] };
+  for (const [data, path, words, options] of [
+    [{}, "data.counts", /missing/],
+    [{ counts, samples }, "data.counts", /beside samples/],
+    [{ counts, transitions: counts }, "data.transitions", /not a known key/],
+    [{ counts, cost: undefined }, "data.cost", /missing/],
+    [{ counts: [0.5, 0.5, 1, 0, 1, 0, 1, 0] }, "data.counts[0][0][0]", /0\.5.*whole number/],
+    [{ counts: { ...sparse, data: [-1] } }, "data.counts[0][0][0]", /-1/],
+    [{ counts: { ...sparse, indices: [2] } }, "data.counts[0][0]", /state 2/],
+    [{ counts: { ...sparse, indptr: [0, 1, 0, 1, 1] } }, "data.counts.indptr[2]", /never decrease/],
+    [{ samples: [[0, 2, 1]] }, "data.samples[0][1]", /actions are 0 to 1/],
+    [{ samples: [[0, 0, 0.5]] }, "data.samples[0][2]", /whole number/],
+    [{ samples: [[0, 0, 1, 9]] }, "data.samples[0]", /list of 3/],
+    [{ samples: [0, 0] }, "data.samples", /triples/],
+    [{ samples, absorbing: [0] }, "data.absorbing[0]", /step from that state to state 1/],
+    [{ samples, absorbing: [2] }, "data.absorbing[0]", /0 to 1/],
+    [{ samples, cost: [1, 1, 1, null, 1, 1, 1, 1] }, "data.cost[0][1]", /only some next states/],
+    [{ samples }, "options.confidence", /95.*below 1/, { confidence: 95 }],
+  ]) {
+    const call = learn({ states: 2, actions: 2, cost, ...data }, options);
+    await assert.rejects(call, { code: "invalid-input", path, message: words });
+  }
+});
