@@ -2,7 +2,7 @@ export * from "./calls/bounds.js";
 export { bridge } from "./calls/bridge.js";
 export * from "./calls/control.js";
 export { examples } from "./calls/examples.js";
-export * from "./calls/learn.js";
+export { type Learned, type LearningData, type LearnOptions, learn } from "./calls/learn.js";
 export { load } from "./calls/load.js";
 export * from "./calls/policy.js";
 export * from "./calls/solve.js";

@@ -40,7 +40,7 @@ export interface Learned {
   };
 }
 
-const dataKeys = [
+export const dataKeys = [
   "counts",
   "samples",
   "absorbing",

@@ -20,11 +20,15 @@ const stories: Record<string, Presentation & { title: string }> = {
   gambler: { title: "The gambler, planning with the wrong coin", state: "capital" },
 };
 
-export async function loadExample(name: string, settings: string[] = []) {
+/** Bounds need a horizon or a discount, and the gambler plays with neither. */
+const spareHorizon = 100;
+
+export async function loadExample(name: string, settings: string[], forBounds: boolean) {
   const known = Object.keys(examples) as (keyof typeof examples)[];
   const key = known.find((each) => each.toLowerCase() === name.replaceAll("-", "").toLowerCase());
   if (!key) throw misuse(`There is no example "${name}". The examples are ${known.join(", ")}.`);
   const { model, abstraction, candidates } = await examples[key](Object.fromEntries(settings.map(readSetting)));
+  if (forBounds && model.discount === 1) model.horizon ??= spareHorizon;
   const { title, ...presentation } = stories[key] ?? {};
   const problem: Keys = { title, model, abstraction };
   // Named by position, so that --initial 0 means the row that the table calls 0.

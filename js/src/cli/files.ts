@@ -34,7 +34,7 @@ export function inFile<T>(name: string, read: () => T): T {
     return read();
   } catch (error) {
     if (!(error instanceof MdpError)) throw error;
-    const fault = error.message.replace(/^(abstraction\.)?model[.:] ?/, "").replace(/^text /, "the file ");
+    const fault = error.message.replace(/^(abstraction\.model|model|data)[.:] ?/, "").replace(/^text /, "the file ");
     throw new Failure(`${name === "-" ? "standard input" : name}: ${fault}`);
   }
 }

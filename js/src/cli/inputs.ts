@@ -27,7 +27,11 @@ export async function readInputs({ command, files, flags }: Invocation): Promise
   if (files.length > most) throw misuse(`${files[most]} is one file too many.`);
   if (flags.example) {
     if (call === "learn") throw misuse("learn needs a log of transitions, which no example has.");
-    const { problem, ...rest } = await loadExample(flags.example, flags.set);
+    const { problem, ...rest } = await loadExample(
+      flags.example,
+      flags.set ?? [],
+      call === "computeBounds" && !flags.discount,
+    );
     return {
       ...rest,
       problem: await convert(call === "computeBounds" ? { ...problem, call } : modelOnly(problem, call), flags, [

@@ -46,12 +46,12 @@ async function compute(invocation: Invocation): Promise<void> {
 
 /** The library's messages name keys, which a user of flags may not have met. */
 const flagHints: [RegExp, string][] = [
-  [/horizon is missing/, "--horizon T or --discount G"],
+  [/horizon is missing|need a horizon/, "--horizon T or --discount G"],
   [/normalize: true/, "--normalize"],
   [/decimal: "/, "--decimal . or --decimal ,"],
   [/keep: "first"/, "--first"],
   [/fromMDPToolbox/, "--from mdptoolbox, for a file with the keys P and R"],
-  [/rest\.cost/, "--cost or --reward"],
+  [/rest\.(cost|reward)|(cost|reward) is missing\. With no|data\.cost is missing/, "--cost or --reward"],
 ];
 
 try {

@@ -1,4 +1,8 @@
 // Problem files: the name of a call, and its parameters by name.
+import { aggregate, checkCertificate, computeBounds, policyError } from "../calls/bounds.js";
+import { bridge } from "../calls/bridge.js";
+import { pathKL, softSolve, steer } from "../calls/control.js";
+import { dataKeys, learn } from "../calls/learn.js";
 import { inducedChain, simulate, valueFromQ } from "../calls/policy.js";
 import { backup, evaluate, solve } from "../calls/solve.js";
 import { invalid, show } from "../errors.js";
@@ -22,6 +26,15 @@ interface Signature {
 }
 
 const signatures = {
+  computeBounds: { run: computeBounds, parameters: ["model", "abstraction"] },
+  aggregate: { run: aggregate, parameters: ["model", ["map", "weights"]] },
+  checkCertificate: { run: checkCertificate, parameters: ["model", "abstraction", ["upper", "lower"]] },
+  policyError: { run: policyError, parameters: ["model", "abstraction", "policy"] },
+  learn: { run: learn, parameters: [dataKeys], options: ["confidence"] },
+  steer: { run: steer, parameters: ["model", ["source", "target", "reference"]], costless: true },
+  softSolve: { run: softSolve, parameters: ["model"], options: ["reference", "temperature"] },
+  pathKL: { run: pathKL, parameters: ["model", "policy", "reference"], options: ["initial"], costless: true },
+  bridge: { run: bridge, parameters: [["reference", "horizon", "source", "target"]] },
   solve: { run: solve, parameters: ["model"] },
   evaluate: { run: evaluate, parameters: ["model", "policy"] },
   backup: { run: backup, parameters: ["model", "v"], options: ["stage"] },
@@ -60,7 +73,17 @@ function checkProblem(value: unknown): CheckedProblem {
   }
   const call = choice(value.call ?? "computeBounds", "call", Object.keys(signatures) as CallName[]);
   const { parameters, options = [] }: Signature = signatures[call];
-  fields(value, "problem", [...parameters.flat(), ...options, "options", "call", "format", "title", "$schema"]);
+  const logKeys = call === "learn" ? ["from", "text", "decimal"] : [];
+  fields(value, "problem", [
+    ...parameters.flat(),
+    ...logKeys,
+    ...options,
+    "options",
+    "call",
+    "format",
+    "title",
+    "$schema",
+  ]);
   return { ...value, format, call };
 }
 
@@ -72,6 +95,14 @@ export function parseProblem(text: string): CheckedProblem {
 /** The same problem, with each model that is in another tool's form converted. */
 export function expandProblem(problem: Problem): CheckedProblem {
   const expanded = checkProblem(problem);
+  if (expanded.call === "learn") {
+    const { call, format, title, $schema, options, confidence, ...data } = expanded;
+    if (!given(data.from)) return expanded;
+    const log = importModel(data, "data") as object;
+    if ("transitions" in log)
+      throw invalid("data", "has probabilities, so there is nothing to learn. Give a log of steps.");
+    return { call, format, title, $schema, options, confidence, ...log } as CheckedProblem;
+  }
   const { model, abstraction } = expanded;
   const { costless }: Signature = signatures[expanded.call];
   if (given(model)) expanded.model = importModel(model, "model", { ...(costless && { costless }) });
@@ -84,7 +115,12 @@ export function expandProblem(problem: Problem): CheckedProblem {
 
 /** The labels of the states and actions in a problem's result, for `toCSV`. */
 export function problemLabels(problem: Problem): ResultLabels {
-  const { model, abstraction } = expandProblem(problem);
+  const expanded = expandProblem(problem);
+  const { call, abstraction, reference } = expanded;
+  // A bridge has no model, and the keys of learn are a model's own.
+  const model =
+    call === "learn" ? expanded : call === "bridge" && isRecord(reference) ? reference.brownian : expanded.model;
+  if (call === "aggregate") return { actions: (model as ResultLabels | undefined)?.actions };
   const { model: approximate, map } = isRecord(abstraction) ? abstraction : ({} as Record<string, unknown>);
   const [own, other] = [model, approximate].map((each): ResultLabels => (isRecord(each) ? each : {}));
   const first = <Key extends keyof ResultLabels>(key: Key, shared: boolean) =>
@@ -109,6 +145,7 @@ export async function runProblem<Result = unknown>(
   if (!isRecord(listed)) throw invalid("options", `is ${show(listed)}. Give an object.`);
   const twice = options.find((key) => given(checked[key]) && given(listed[key]));
   if (twice) throw invalid(twice, `is given beside options.${twice}. Give one of them.`);
+  if (checked.call === "computeBounds") checked.model ??= null;
   const values = parameters.map((name) => (typeof name === "string" ? checked[name] : pick(name)));
   values.push({ ...listed, ...pick(options), ...fields(watch ?? {}, "options", ["signal", "onProgress"]) });
   return (await run(...(values as never[]))) as Result;

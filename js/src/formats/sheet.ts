@@ -2,7 +2,7 @@
 import type { Simulation } from "../calls/policy.js";
 import { invalid, show } from "../errors.js";
 import { isList, isRecord, type List } from "../read/basic.js";
-import type { Label, Numbers } from "../types/model.js";
+import type { Label, Numbers, StoredModel, StoredRows } from "../types/model.js";
 
 export type Cell = Label | boolean | undefined;
 /** The header, and then the rows. */
@@ -35,6 +35,8 @@ export function sheetOf(result: unknown, { states, actions, positions }: ResultL
   };
   if (!isRecord(result)) throw invalid("result", `is ${show(result)}. Give the result of a call.`);
   if ("totals" in result) return byRun(result as unknown as Simulation, names);
+  const model = (result.model ?? result) as StoredModel;
+  if (model.transitions ?? model.stages) return byTransition(model, names);
   const all = flatten(result);
   if ("dynamics" in result)
     return byState(
@@ -46,7 +48,7 @@ export function sheetOf(result: unknown, { states, actions, positions }: ResultL
 }
 
 /** Tables whose first two axes are not the stage and the state. */
-const notByState = /^(errors|trace|kernels|coupling)\b/;
+const notByState = /^(errors|trace|kernels|coupling|paths)\b/;
 const holdsActions = /policy$/i;
 
 function flatten(record: Record<string, unknown>, prefix = ""): Field[] {
@@ -102,6 +104,35 @@ function* byRun({ states, actions, costs, totals }: Simulation, names: Names): S
       const step =
         a === undefined ? [undefined, undefined, totals[run]] : [names.action(a), costs[run]?.[t], undefined];
       yield [run, t, names.state(s), ...step];
+    }
+  }
+}
+
+/** A model or a chain, as `fromTable` reads it. */
+function* byTransition(model: StoredModel, names: Names): Sheet {
+  const stages = model.stages ?? [model];
+  const sense = (["cost", "reward"] as const).find((key) => model[key] ?? stages[0]?.[key]);
+  const when = <T>(condition: unknown, cell: T) => (condition ? [cell] : []);
+  yield [
+    ...when(model.stages, "stage"),
+    "state",
+    ...when(sense, "action"),
+    "next",
+    "probability",
+    ...when(sense, sense),
+  ];
+  for (const [t, stage] of stages.entries()) {
+    const { indptr, indices, data, rowOf } = (stage.transitions ?? model.transitions) as StoredRows;
+    const payoffs = sense && (stage[sense] ?? model[sense]);
+    const actions = payoffs?.[0]?.length ?? 1;
+    for (const [pair, row] of rowOf.entries()) {
+      const [s, a] = [Math.floor(pair / actions), pair % actions];
+      const payoff = payoffs?.[s]?.[a] ?? 0;
+      if (!Number.isFinite(payoff)) continue;
+      const start = [...when(model.stages, t), names.state(s), ...when(sense, names.action(a))];
+      for (let k = indptr[row] as number; k < (indptr[row + 1] as number); k++) {
+        if (data[k] !== 0) yield [...start, names.state(indices[k] as number), data[k], ...when(sense, payoff)];
+      }
     }
   }
 }

@@ -70,6 +70,12 @@ export function outlineModel(value: unknown, path: string, leeway: Leeway = {}):
 }
 
 function outlineFields(value: unknown, path: string, leeway: Leeway): Outline {
+  if (isRecord(value) && given(value.counts)) {
+    throw invalid(
+      path,
+      "holds counts, as a table with no probability column does. Add that column, or pass it to learn.",
+    );
+  }
   const model = fields(value, path, modelKeys);
   const { sense, stages } = outlineStages(model, path, leeway);
   const horizon = readHorizon(model, path, stages.length);

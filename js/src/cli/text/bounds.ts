@@ -25,7 +25,7 @@ export function* boundsLines(result: BoundsResult, view: View, hasInitial: boole
     ...Object.entries(result.bounds).map(([name, table]) => valueColumn(name, table[0], selection)),
   ];
   yield* stateTable(view, selection, columns);
-  for (const { title } of columns) yield `  ${title.padEnd(11)}${meanings[title as keyof typeof meanings]}`;
+  for (const { title } of columns) yield `  ${title.padEnd(12)}${meanings[title as keyof typeof meanings]}`;
   yield "";
   yield* paragraph(conclusion(result, view, selection, hasInitial));
   const notes = [
@@ -45,12 +45,14 @@ function conclusion(result: BoundsResult, view: View, selection: Selection, hasI
   const largest = (row: Numbers | undefined) => row && Math.max(...pick(row, selection));
   const sentences: string[] = [];
   if (hasInitial) sentences.push(claim("From the given start", bound.mean, gap?.mean, "is"));
-  if (view.window && selection.note) {
+  if (view.window && selection.note && !selection.states.includes(bound.state)) {
     sentences.push(
       claim("From the states shown", largest(result.bound[0]) as number, largest(result.exact?.gap[0]), "reaches"),
     );
   }
   const worst = bound.worst > 0 ? ` (the worst is ${stateName(view, bound.state)})` : "";
   sentences.push(claim(`From any state${worst}`, bound.worst, gap?.worst, "reaches"));
+  const classical = result.bounds.supNorm?.[0]?.[0] ?? 0;
+  if (classical > 2 * bound.worst) sentences.push(`The classical bound alone would allow ${short(classical)}.`);
   return sentences.join(" ");
 }

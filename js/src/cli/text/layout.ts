@@ -15,7 +15,8 @@ export const grouped = (count: number) => count.toLocaleString("en-US");
 export const counted = (count: number, noun: string) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export function short(value: number): string {
-  return String(Number(value.toPrecision(4)));
+  const rounded = Number(value.toPrecision(4));
+  return Number.isInteger(rounded) && Math.abs(rounded) < 1e15 ? String(rounded) : value.toPrecision(4);
 }
 
 /** Never below `value`, so that "at most" stays true. */

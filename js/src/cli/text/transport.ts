@@ -1,21 +1,15 @@
 // The result of a bridge or of steering: how the law moves from the source to the target.
-import type { PairTable, Table } from "../../node.js";
+import type { Bridge, Steering } from "../../node.js";
 import { counted, paragraph, short } from "./layout.js";
 import { actionName, select, stateTable, type View, valueColumn } from "./view.js";
 
-export interface Transport {
-  status: string;
-  marginals: Table;
-  kl: number;
-  residual: number;
-  policy?: PairTable;
-}
+export type Transport = Bridge | Steering;
 
 /** As many columns of numbers as fit beside the states. */
 const mostColumns = 7;
 
 export function* transportLines(result: Transport, view: View, call: string): Generator<string> {
-  const { marginals, policy } = result;
+  const { marginals } = result;
   const horizon = marginals.length - 1;
   const count = Math.min(mostColumns, marginals.length);
   const times = Array.from({ length: count }, (_, k) => Math.round((k * horizon) / Math.max(1, count - 1)));
@@ -27,7 +21,7 @@ export function* transportLines(result: Transport, view: View, call: string): Ge
     selection,
     times.map((t) => valueColumn(`t = ${t}`, marginals[t], selection)),
   );
-  const first = policy?.[0];
+  const first = "policy" in result ? result.policy[0] : undefined;
   if (first?.[0] && first[0].length <= mostColumns) {
     yield "The chance of each action, at stage 0:";
     const column = (a: number) =>
@@ -46,7 +40,7 @@ export function* transportLines(result: Transport, view: View, call: string): Ge
 }
 
 function conclusion({ status, kl, residual }: Transport, subject: string): string {
-  const miss = `misses the target by ${short(residual)}`;
+  const miss = `misses the target by ${short(residual)} in L1 distance`;
   if (status === "unreachable") return `No ${subject} reaches the target. The one shown ${miss}.`;
   if (status !== "converged") return `The iteration stopped before it converged. The ${subject} shown ${miss}.`;
   return `This ${subject} reaches the target, and is the nearest to the reference that does: their KL divergence is ${short(kl)}.`;

@@ -3,7 +3,7 @@ import { nameIn } from "../../formats/sheet.js";
 import type { Numbers, ResultLabels } from "../../node.js";
 import { isList } from "../../read/basic.js";
 import type { Presentation } from "../example.js";
-import { type Column, grouped, labelColumn, numberColumn, short, tableLines } from "./layout.js";
+import { type Column, grouped, labelColumn, numberColumn, paragraph, tableLines } from "./layout.js";
 
 export interface View extends Presentation {
   labels: ResultLabels;
@@ -58,7 +58,7 @@ export function* stateTable(view: View, { states, note }: Selection, columns: Co
   ];
   const points = labels.positions as ArrayLike<number | Numbers> | undefined;
   if (points && !isList(labels.states)) {
-    const spell = (point: number | Numbers) => (isList(point) ? `(${Array.from(point, short).join(", ")})` : point);
+    const spell = (point: number | Numbers) => (isList(point) ? `(${Array.from(point).join(", ")})` : point);
     own.push(
       labelColumn(
         "position",
@@ -69,5 +69,5 @@ export function* stateTable(view: View, { states, note }: Selection, columns: Co
   yield "";
   yield* tableLines([...own, ...columns]);
   yield "";
-  if (note) yield* [note, ""];
+  if (note) yield* [...paragraph(note), ""];
 }

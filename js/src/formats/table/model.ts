@@ -2,7 +2,7 @@
 import type { Model } from "../../types/model.js";
 import { type AddOutcome, assemble, type Rest } from "../assemble.js";
 import { atLine } from "./header.js";
-import type { Steps } from "./steps.js";
+import { pairName, type Steps } from "./steps.js";
 
 export function modelOf(steps: Steps, rest: Rest): Model {
   const { states, actions, next, weight, payoff, line, rowsOf, sense = "cost" } = steps;
@@ -10,13 +10,13 @@ export function modelOf(steps: Steps, rest: Rest): Model {
   const outcomes = (s: number, a: number, add: AddOutcome) => {
     const rows = rowsOf(s, a);
     for (const row of rows) add(next[row] as number, weight[row] as number, payoff[row] as number);
-    return rows.length > 0;
+    if (s === steps.end) add(s, 1, 0);
+    return rows.length > 0 || s === steps.end;
   };
   const place = (s: number, a: number) => {
     const rows = rowsOf(s, a);
     const lines = Array.from(rows.subarray(0, 6), (row) => `line ${line[row]}`).join(", ");
-    const pair = `state ${JSON.stringify(states.labels[s])}, action ${JSON.stringify(actions.labels[a])}`;
-    return `${pair} (${lines}${rows.length > 6 ? ", …" : ""})`;
+    return `${pairName(steps, s, a)} (${lines}${rows.length > 6 ? ", …" : ""})`;
   };
   const advice = () =>
     "Look for a row that is missing or repeated, write thirds as 1/3 and percentages with %, " +
@@ -27,9 +27,9 @@ export function modelOf(steps: Steps, rest: Rest): Model {
 }
 
 /** A state with no rows may be an ending or a slip of the keys, and the two have different values. */
-function refuseDeadEnds({ states, firstUnvisited, sense = "cost" }: Steps) {
+function refuseDeadEnds({ states, firstUnvisited, end, sense = "cost" }: Steps) {
   const label = states.labels[firstUnvisited];
-  if (label === undefined) return;
+  if (label === undefined || firstUnvisited === end) return;
   const name = JSON.stringify(label);
   const remedy = `If the process ends there, add a row that leads from ${name} to ${name} with probability 1 and ${sense} 0.`;
   throw atLine(

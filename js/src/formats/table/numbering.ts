@@ -52,6 +52,11 @@ export class Numbering {
     return this.#add(label, line);
   }
 
+  /** The state that ends an episode comes last, unless the user has listed it. */
+  addEnd(): number {
+    return this.find("terminated") ?? this.#add("terminated", 0);
+  }
+
   /** Names a label like this one among the first `count`, if there is one. */
   suggest(label: string, count = this.labels.length): string | undefined {
     const near = closest(label.slice(0, 64), this.labels.slice(0, Math.min(count, 10_000)).map(String));

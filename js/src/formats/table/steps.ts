@@ -1,7 +1,7 @@
 // A table's rows as numbers: one step from a state and action to a next state in each.
 import { checkStored } from "../../read/rows.js";
 import { checkSizes, forbidding, Growing, isPayoff, isProbability, type Rest, type Sense } from "../assemble.js";
-import type { Header } from "./header.js";
+import { atLine, type Header } from "./header.js";
 import type { Mark } from "./number.js";
 import { Numbering } from "./numbering.js";
 import { Row } from "./records.js";
@@ -11,6 +11,8 @@ export interface Steps {
   actions: Numbering;
   /** The states from this one on appear only under next. */
   firstUnvisited: number;
+  /** The absorbing state, where some step is flagged as ending the episode. */
+  end: number | undefined;
   sense: Sense | undefined;
   /** One entry for each row. `weight` is its probability, or in a log its count. */
   next: Float64Array;
@@ -30,32 +32,48 @@ export function readSteps(text: string, header: Header, rest: Rest, mark: Mark |
   Row.each(text, header, mark, (row) => {
     state.push(states.number(row.label("state"), row.line));
     action.push(actions.number("action" in header.columns ? row.label("action") : "0", row.line));
-    next.push(arrivals.number(row.label("next"), row.line));
+    next.push(isTerminated(row) ? -1 : arrivals.number(row.label("next"), row.line));
     weight.push(readWeight(row, header));
     payoff.push(sense ? readPayoff(row, sense) : 0);
     line.push(row.line);
-    if (!/^(false|f|no|0|0\.0)?$/i.test(row.cell("terminated"))) {
-      throw row.fault("terminated", "Lead such steps to a state that stays put at no cost, and remove the column.");
-    }
   });
   checkStored("The table", line.length);
   const firstUnvisited = states.labels.length;
   const stateOf = arrivals.labels.map((label, k) => states.number(String(label), arrivals.lines[k] as number));
+  const end = next.filled.includes(-1) ? states.addEnd() : undefined;
   const width = actions.labels.length;
   checkSizes("The table", states.labels.length, width);
   const pairs = state.filled.map((s, row) => s * width + (action.values[row] as number));
+  const clash = end === undefined ? -1 : state.filled.indexOf(end);
+  if (clash >= 0)
+    throw atLine(
+      line.values[clash] as number,
+      'has a state named "terminated", as the end of an episode is. Rename it.',
+    );
   const rowsOfPair = groupRows(pairs, states.labels.length * width);
   return {
     states,
     actions,
     firstUnvisited,
+    end,
     sense,
-    next: next.filled.map((arrival) => stateOf[arrival] as number),
+    next: next.filled.map((arrival) => (arrival < 0 ? end : stateOf[arrival]) as number),
     weight: weight.filled,
     payoff: payoff.filled,
     line: line.filled,
     rowsOf: (s, a) => rowsOfPair(s * width + a),
   };
+}
+
+export function pairName({ states, actions }: Steps, s: number, a: number): string {
+  return `state ${JSON.stringify(states.labels[s])}, action ${JSON.stringify(actions.labels[a])}`;
+}
+
+function isTerminated(row: Row): boolean {
+  const cell = row.cell("terminated");
+  if (/^(false|no|0|0\.0)?$/i.test(cell)) return false;
+  if (/^(true|yes|1|1\.0)$/i.test(cell)) return true;
+  throw row.fault("terminated", "Give true or false, or 1 or 0: whether the step ends the episode.");
 }
 
 function readWeight(row: Row, { columns }: Header): number {
