@@ -36,6 +36,8 @@ type Optimizer struct {
 	// EveryRow asks Step to multiply all rows, so that Means is the whole of D next.
 	EveryRow bool
 	Means    kernel.RowMeans
+	// Strict lets only equal values tie. An iteration that took near ties would stall short of its fixed point.
+	Strict bool
 
 	dynamics *Dynamics
 	unit     float64
@@ -106,8 +108,12 @@ func (o *Optimizer) compare(states []int32, margin float64) {
 		k += run
 	}
 	kernel.RowMin(o.best, o.q)
-	for k, best := range o.best {
-		o.limit[k] = best + TieTolerance(best, o.unit)
+	if o.Strict {
+		copy(o.limit, o.best)
+	} else {
+		for k, best := range o.best {
+			o.limit[k] = best + TieTolerance(best, o.unit)
+		}
 	}
 	kernel.FirstAtMost(o.chosen, o.q, o.limit)
 	for k, s := range states {

@@ -1,6 +1,7 @@
 package mdp
 
 import (
+	"math"
 	"slices"
 
 	"mdpbounds/core/kernel"
@@ -13,6 +14,9 @@ type Precision struct {
 	Tolerance, Unit float64
 }
 
+// allowed returns the error aimed at, for values of the given size.
+func (p Precision) allowed(size float64) float64 { return p.Tolerance * max(p.Unit, size) }
+
 // FixedPoint is the solution of a model with no horizon.
 type FixedPoint struct {
 	Value  []float64
@@ -21,29 +25,89 @@ type FixedPoint struct {
 	Accuracy float64
 }
 
+const (
+	// lastPlace is a unit in the last place of a number, as a share of it.
+	lastPlace = 0x1p-52
+	// mostRefinements is enough for any discount at which they help: each gains 16 + log10(1−γ) digits.
+	mostRefinements = 4
+)
+
 // Settle solves v = min over a of [c + D v], starting from start if it is not nil.
 // With a discount below 1 it returns no error.
+//
+// Policy is greedy for Value. Unless the tolerance is looser than the default, Value
+// is made accurate enough to tell which actions tie, whatever the start.
 func Settle(stage *Stage, precision Precision, start []float64, pace *kernel.Pace) (FixedPoint, error) {
 	if precision.Discount == 1 {
-		return FixedPoint{}, Invalid("discount", "is 1 and there is no horizon. Give a horizon, or a discount below 1.")
+		return settleEpisodes(stage, precision, pace)
 	}
-	v := make([]float64, stage.States())
-	copy(v, start)
-	optimizer := NewOptimizer(len(v), precision.Discount, precision.Unit, pace)
-	tail := precision.Discount / (1 - precision.Discount)
-	for {
-		optimizer.Step(stage, v)
-		kernel.Subtract(v, optimizer.Value, v)
-		least, greatest := kernel.Range(v)
-		size := kernel.MaxAbs(optimizer.Value)
-		remainder, rounding := tail*(greatest-least)/2, 2*(1+tail)*stage.P.Rounding()*size
-		if remainder <= max(rounding, precision.Tolerance*max(precision.Unit, size)) {
-			for s, value := range optimizer.Value {
-				v[s] = value + tail*(least+greatest)/2
+	search := newPolicySearch(stage.States(), precision, pace)
+	value, accuracy := search.run(stage, start, precision.allowed)
+	for refinements := 0; ; refinements++ {
+		policy, needed := search.greedy(stage, value, accuracy)
+		if accuracy > needed && refinements < mostRefinements {
+			if refined, closer := search.refine(stage, value, needed); closer < accuracy/2 {
+				value, accuracy = refined, closer
+				continue
 			}
-			return FixedPoint{Value: v, Policy: slices.Clone(optimizer.Policy), Accuracy: remainder + rounding}, nil
 		}
-		copy(v, optimizer.Value)
-		pace.Spend(200 + 8*len(v))
+		// Until here, accuracy has left out the last rounding of each value.
+		return FixedPoint{Value: value, Policy: policy, Accuracy: accuracy + lastPlace*kernel.MaxAbs(value)}, nil
 	}
+}
+
+// greedy returns the policy that the tie rule picks for value, and the accuracy needed:
+// the tolerance, or less where an error in value could make or break a tie.
+func (x *policySearch) greedy(stage *Stage, value []float64, accuracy float64) (policy []int32, needed float64) {
+	needed = x.allowed(kernel.MaxAbs(value))
+	if stage.Actions == 1 {
+		return make([]int32, len(value)), needed
+	}
+	o := x.optimizer
+	o.Strict = false
+	o.Step(stage, value)
+	for s, lead := range o.lead {
+		if lead > 2*accuracy || x.Tolerance > DefaultTolerance {
+			continue
+		}
+		tie := TieTolerance(o.Value[s], x.Unit)
+		if sharp := tie / 8; sharp < min(needed, accuracy) && x.inDoubt(stage, value, s, 2*accuracy+tie) {
+			needed = sharp
+		}
+		x.pace.Spend(10)
+	}
+	return slices.Clone(o.Policy), needed
+}
+
+// inDoubt says whether an action with another row than the greedy one comes within doubt of the best.
+func (x *policySearch) inDoubt(stage *Stage, value []float64, s int, doubt float64) bool {
+	first, rowOf := s*stage.Actions, stage.P.RowOf
+	taken := rowOf[first+int(x.optimizer.Policy[s])]
+	x.pace.Spend(stage.Actions * (20 + stage.P.Entries()/stage.P.Distinct()))
+	for pair := first; pair < first+stage.Actions; pair++ {
+		if rowOf[pair] != taken && stage.Cost[pair]+x.Discount*stage.P.Mean(pair, value) <= x.optimizer.Value[s]+doubt {
+			return true
+		}
+	}
+	return false
+}
+
+// refine gets past rounding, which a discount near 1 magnifies. For any v,
+//
+//	V* − v  is the fixed point for the costs  c + D v − v
+//
+// and these small numbers are held far more finely than V* itself.
+func (x *policySearch) refine(stage *Stage, value []float64, needed float64) (refined []float64, accuracy float64) {
+	advantages := make([]float64, len(stage.Cost))
+	rounding := stage.P.Advantages(advantages, stage.Cost, value, x.Discount, x.pace)
+	x.base = value
+	refined, accuracy = x.run(NewStage(advantages, stage.P), nil, func(float64) float64 { return needed / 2 })
+	kernel.AddScaled(refined, 1, value)
+	return refined, accuracy + rounding/(1-x.Discount)
+}
+
+// midrange returns the middle of the range of v, and half its width.
+func midrange(v []float64) (middle, radius float64) {
+	least, greatest := kernel.Range(v)
+	return (least + greatest) / 2, math.Abs(greatest-least) / 2
 }

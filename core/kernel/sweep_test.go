@@ -1,0 +1,72 @@
+package kernel
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestSweepSolvesForStayingPut(t *testing.T) {
+	// State 0 absorbs. State 1 gets there half the time, or surely at a higher cost. State 2 may slip to 3.
+	m, _ := New(Rows{Columns: 4, Values: []float64{
+		1, 0, 0, 0, 1, 0, 0, 0,
+		1, 0, 0, 0, 0.5, 0.5, 0, 0,
+		0.25, 0.25, 0.25, 0.25, 0, 0, 1, 0,
+		0, 0, 1, 0, 0, 0, 1, 0,
+	}}, Options{}, nil)
+	w := &Sweep{
+		Cost: []float64{1, 2, 9, 1, 1, math.Inf(1), 3, 2}, Discount: 0.5,
+		Value: make([]float64, 4), Unvalued: []float64{1, 1, 1, 1}, Policy: make([]int32, 4),
+	}
+	m.Sweep(w, []int32{3, 2, 1, 0})
+	if !slices.Equal(w.Value, []float64{2, 2, 2, 3}) || !slices.Equal(w.Policy, []int32{0, 1, 0, 1}) || MaxAbs(w.Unvalued) != 0 {
+		t.Errorf("%+v", w)
+	}
+}
+
+func TestTriangleSubstitutesBothWays(t *testing.T) {
+	const n = 7
+	var lower, upper Triangle
+	lower.Reset(n)
+	upper.Reset(n)
+	for i := range int32(n - 1) {
+		lower.Add(i+1, i, 2)
+		upper.Add(i, i+1, 2)
+	}
+	x, y := slices.Repeat([]float64{1}, n), slices.Repeat([]float64{1}, n)
+	lower.Forward(x, nil)
+	upper.Backward(y, nil)
+	slices.Reverse(y)
+	if want := []float64{1, 3, 7, 15, 31, 63, 127}; !slices.Equal(x, want) || !slices.Equal(y, want) {
+		t.Errorf("forward %v, backward %v", x, y)
+	}
+}
+
+func TestAdvantagesSurviveCancellation(t *testing.T) {
+	const n, discount = 40, 0.999999
+	random := rand.New(rand.NewPCG(1, 1))
+	values, v, cost, got := make([]float64, n*n), make([]float64, n), make([]float64, n), make([]float64, n)
+	for k := range values {
+		values[k], v[k%n] = random.Float64(), 1e6*random.Float64()
+	}
+	m, _ := New(Rows{Columns: n, Values: values}, Options{Normalize: true}, nil)
+	for s := range cost {
+		cost[s] = v[s] - discount*m.Mean(s, v)
+	}
+	allowed := m.Advantages(got, cost, v, discount, nil)
+	exact := func(x float64) *big.Rat { return new(big.Rat).SetFloat64(x) }
+	for s := range got {
+		columns, probabilities := m.Row(s)
+		sum, mass := exact(0), exact(0)
+		for k, p := range probabilities {
+			sum.Add(sum, new(big.Rat).Mul(exact(p), exact(v[columns[k]])))
+			mass.Add(mass, exact(p))
+		}
+		want, _ := sum.Quo(sum, mass).Mul(sum, exact(discount)).Add(sum, exact(cost[s])).Sub(sum, exact(v[s])).Float64()
+		if allowed > 1e-20 || math.Abs(got[s]-want) > allowed+0x1p-52*math.Abs(want) {
+			t.Errorf("row %d: %g, want %g within %g", s, got[s], want, allowed)
+		}
+	}
+}

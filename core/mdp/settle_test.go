@@ -1,0 +1,131 @@
+package mdp
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"mdpbounds/core/kernel"
+)
+
+func mustSettle(t *testing.T, stage *Stage, discount float64, start []float64) FixedPoint {
+	t.Helper()
+	fixed, err := Settle(stage, Precision{Discount: discount, Tolerance: DefaultTolerance, Unit: 1}, start, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fixed
+}
+
+func TestSettleAgreesWithEveryPolicyInRationals(t *testing.T) {
+	for seed := range uint64(400) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		unit := []float64{1, 1, 1e-12, 1e12}[random.IntN(4)]
+		stage := tinyStage(random, []float64{0, unit, -unit, 0.3 * unit})
+		precision := Precision{
+			Discount:  []float64{0, 0.5, 0.9, 0.999, 0.999999, 1 - 1e-10}[random.IntN(6)],
+			Tolerance: []float64{1e-9, 1e-9, 1e-2, 0}[random.IntN(4)], Unit: min(1, unit),
+		}
+		var start []float64
+		for range stage.States() * random.IntN(2) {
+			start = append(start, 100*unit*random.NormFloat64())
+		}
+		fixed, _ := Settle(stage, precision, start, nil)
+		discount := rational(precision.Discount)
+		truth := exactOptimum(stage, discount)
+		aim := max(precision.Tolerance, 1e-14) * max(unit, kernel.MaxAbs(fixed.Value))
+		if wrong := exactError(fixed.Value, truth); !(wrong <= fixed.Accuracy && fixed.Accuracy <= aim) {
+			t.Errorf("seed %d, %+v: error %g, accuracy %g, aim %g", seed, precision, wrong, fixed.Accuracy, aim)
+		}
+		// With large costs, rounding alone is wider than a tie at a value near 0.
+		if want := exactGreedy(stage, truth, discount, precision.Unit); precision.Tolerance <= 1e-9 && unit <= 1 && !slices.Equal(fixed.Policy, want) {
+			t.Errorf("seed %d, %+v: policy %v, want %v", seed, precision, fixed.Policy, want)
+		}
+	}
+}
+
+func TestSettleIsQuickWhereMixingIsSlow(t *testing.T) {
+	for _, model := range hardStages(30) {
+		for _, discount := range []float64{0.9, 0.999, 0.999999} {
+			// Work is counted, not timed. Value iteration would need from 200 to 20 million sweeps.
+			work, sweep := 0, 3*model.stage.P.Entries()+10*len(model.stage.Cost)
+			precision := Precision{Discount: discount, Tolerance: DefaultTolerance, Unit: 1}
+			fixed, _ := Settle(model.stage, precision, nil, kernel.NewPace(func(float64) { work += 1 << 20 }))
+			if work > 600*sweep {
+				t.Errorf("%s at %v: the work of %d sweeps", model.name, discount, work/sweep)
+			}
+			if !(fixed.Accuracy <= precision.allowed(kernel.MaxAbs(fixed.Value))) {
+				t.Errorf("%s at %v: accuracy %g", model.name, discount, fixed.Accuracy)
+			}
+			step := NewOptimizer(len(fixed.Value), discount, 1, nil)
+			step.Step(model.stage, fixed.Value)
+			kernel.Subtract(step.Value, step.Value, fixed.Value)
+			if moved := kernel.MaxAbs(step.Value); moved > 2*fixed.Accuracy+1e-14*kernel.MaxAbs(fixed.Value) || !slices.Equal(step.Policy, fixed.Policy) {
+				t.Errorf("%s at %v: a Bellman step moves the values by %g, or changes the policy", model.name, discount, moved)
+			}
+		}
+	}
+}
+
+func TestTiesDoNotDependOnTheStart(t *testing.T) {
+	const side = 25
+	stage, random := mazeStage(side, 1, 0.2), rand.New(rand.NewPCG(7, 8))
+	start := make([]float64, side*side)
+	for s := range start {
+		start[s] = 50 * random.Float64()
+	}
+	for _, discount := range []float64{0.7, 0.99, 0.999999} {
+		cold, warm := mustSettle(t, stage, discount, nil), mustSettle(t, stage, discount, start)
+		if !slices.Equal(cold.Policy, warm.Policy) {
+			t.Errorf("at %v the policy depends on the start", discount)
+		}
+		// On the diagonal, right (1) ties with down (2) by symmetry.
+		for k := range side - 1 {
+			if a := cold.Policy[k*(side+1)]; a > 1 {
+				t.Errorf("at %v, cell (%d, %d) takes action %d", discount, k, k, a)
+			}
+		}
+	}
+}
+
+func TestALongCycleMatchesItsClosedForm(t *testing.T) {
+	const states, discount = 50_000, 0.999999
+	fixed := mustSettle(t, stageOf(states, 1, func(s, _ int, move func(int, float64)) float64 {
+		move((s+1)%states, 1)
+		return float64(max(0, 1-s))
+	}), discount, nil)
+	rate := math.Log1p(discount - 1)
+	for s, value := range fixed.Value {
+		if want := math.Exp(rate*float64((states-s)%states)) / -math.Expm1(rate*states); math.Abs(value-want) > fixed.Accuracy+1e-14*want {
+			t.Fatalf("state %d: %v, want %v within %g", s, value, want, fixed.Accuracy)
+		}
+	}
+}
+
+func TestSharedLongRowsAreNotSpelledOut(t *testing.T) {
+	// Two halves that rarely meet, each with one row for all its states.
+	const states, discount, leak = 200, 0.9999, 0.001
+	stage := stageOf(states, 1, func(s, _ int, move func(int, float64)) float64 {
+		for next := range states {
+			move(next, []float64{1 - leak, leak}[(s+next)%2])
+		}
+		return float64(1 - 2*(s%2))
+	})
+	if unsharedEntries(stage.P, nil) != 0 {
+		t.Fatal("the rows count as unshared")
+	}
+	fixed := mustSettle(t, stage, discount, nil)
+	if want := 1 / (1 - discount*(1-2*leak)); math.Abs(fixed.Value[0]-want) > 1e-9*want {
+		t.Errorf("value %v, want %v", fixed.Value[0], want)
+	}
+}
+
+func TestSettleStopsAtTheLastDiscountBelowOne(t *testing.T) {
+	for _, model := range hardStages(6) {
+		fixed := mustSettle(t, model.stage, math.Nextafter(1, 0), nil)
+		if !(fixed.Accuracy > 0) || math.IsNaN(kernel.Dot(fixed.Value, fixed.Value)) {
+			t.Errorf("%s: accuracy %v, values %v", model.name, fixed.Accuracy, fixed.Value)
+		}
+	}
+}
