@@ -5,6 +5,8 @@ export GOFLAGS := -trimpath -buildvcs=false
 
 WASM := GOOS=js GOARCH=wasm
 GO_PACKAGES := ./core/... ./wasm/...
+# These have no hot loop, and inlining there only adds to the download.
+COLD_PACKAGES := wasm/... core/examples
 GO_SOURCES := go.mod $(shell find core wasm -name '*.go' -not -name '*_test.go')
 JS_SOURCES := $(shell find js/src js/scripts -type f)
 BIN := node_modules/.bin
@@ -22,7 +24,9 @@ $(INSTALLED): package-lock.json
 	@touch $@
 
 js/dist/mdp-bounds.wasm: $(GO_SOURCES)
-	$(WASM) go build -ldflags='-s -w' -o $@ ./wasm
+	$(WASM) go build -ldflags='-s -w' $(foreach package,$(COLD_PACKAGES),-gcflags='mdpbounds/$(package)=-l') -o $@.linked ./wasm
+	node js/scripts/join-segments.mjs $@.linked $@
+	@rm $@.linked
 
 js/dist/node.js: $(JS_SOURCES) $(INSTALLED)
 	node js/scripts/bundle.mjs "$$(go env GOROOT)"
