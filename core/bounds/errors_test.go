@@ -1,0 +1,214 @@
+package bounds
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"mdpbounds/core/abstraction"
+	"mdpbounds/core/ipm"
+	"mdpbounds/core/mdp"
+)
+
+func TestErrorBoundsMatchTheirFormulas(t *testing.T) {
+	forSeeds(t, 200, func(t *testing.T, d dice) {
+		horizon := 1 + d.IntN(4)
+		if d.oneIn(5) {
+			horizon = 0
+		}
+		p := d.problem(t, 4+min(1, horizon), horizon)
+		options := d.optionsFor(t, p)
+		options.Distance, options.Bounds = d.distance(), []Name{IPM, IPMSupNorm}
+		r, m := must(Compute(p.pair, options))(t), p.pair.Approximate
+		hat := unload(m, m.Stages)
+		reference := errorBounds{hat, unload(m, p.pair.Lower), p.pair.Map.Of, r.Errors, options.Candidates, r.Policy, geometry{options.Distance, hat.positions}}
+		tolerance := 1e-10
+		if horizon == 0 {
+			tolerance = 1e-5
+		}
+		upper, lower, radius := reference.ipm()
+		expectClose(t, "ipmSupNorm", r.table(IPMSupNorm).Data, times(2, radius), tolerance)
+		// With no horizon the reference is only as good as its own convergence, which is fast while the bound is moderate.
+		if horizon > 0 || (slices.Max(minus(upper, lower)) < 3*radius[0] && hat.discount == 0.5) {
+			expectClose(t, "α̂⁺", r.IPMAlpha.Upper.Data, upper, 10*tolerance)
+			expectClose(t, "α̂⁻", r.IPMAlpha.Lower.Data, lower, 10*tolerance)
+		}
+		if options.Distance == ipm.Kolmogorov {
+			return
+		}
+		ipmBound := r.table(IPM).Data
+		options.Bounds = []Name{Robust}
+		r = must(Compute(p.pair, options))(t)
+		u, l, g := reference.robust()
+		expectClose(t, "U", r.Interval.Upper.Data, u, tolerance)
+		expectClose(t, "L", r.Interval.Lower.Data, l, tolerance)
+		expectClose(t, "robust", r.table(Robust).Data, g, tolerance)
+		expectAtMost(t, "U − L ≤ ipm", minus(u, l), ipmBound, 10*tolerance)
+	})
+}
+
+func TestMeasuredErrorsAreTheLeastThatHold(t *testing.T) {
+	forSeeds(t, 100, func(t *testing.T, d dice) {
+		p := d.problem(t, 7, 1+d.IntN(3))
+		options := defaults()
+		options.Distance = d.distance()
+		errors, phi := must(Compute(p.pair, options))(t).Errors, p.pair.Map
+		hat := unload(p.pair.Approximate, p.pair.Lower)
+		for k, stage := range errors.Stages {
+			for at := range stage.Transitions {
+				cell, a := at/hat.actions(), at%hat.actions()
+				var costs, distances []float64
+				for _, s := range phi.Fibre(cell) {
+					if p.truth.allows(k, int(s), a) {
+						pushed := make([]float64, phi.Cells)
+						for next, chance := range p.truth.p[k][s][a] {
+							pushed[phi.Of[next]] += chance
+						}
+						costs = append(costs, p.truth.cost[k][s][a]-hat.cost[k][cell][a])
+						distances = append(distances, geometry{options.Distance, hat.positions}.distance(pushed, hat.p[k][cell][a]))
+					}
+				}
+				if costs != nil {
+					expectClose(t, "ε⁻, ε⁺, δ", []float64{stage.Cost.Low[at], stage.Cost.High[at], stage.Transitions[at]}, []float64{slices.Min(costs), slices.Max(costs), slices.Max(distances)}, 1e-12)
+				}
+			}
+		}
+	})
+}
+
+// within draws a point of an interval, more often an end than not.
+func (d dice) within(low, high float64) float64 {
+	return []float64{low, high, low + (high-low)*d.Float64()}[d.IntN(3)]
+}
+
+// truthWithin draws a true model inside the errors of hat, mostly on their edge.
+func (d dice) truthWithin(hat *plain, phi *abstraction.Map, errors *Errors) *plain {
+	r := errorBounds{hat: hat, errors: errors, geometry: geometry{errors.Distance, hat.positions}}
+	states := len(phi.Of)
+	low, high := r.terminal()
+	truth := &plain{horizon: hat.horizon, discount: hat.discount, positions: make([]float64, states)}
+	truth.terminal = tabulate(states, func(s int) float64 { return hat.terminal[phi.Of[s]] + d.within(low[phi.Of[s]], high[phi.Of[s]]) })
+	for t := range hat.cost {
+		truth.cost = append(truth.cost, tabulate(states, func(s int) []float64 {
+			return tabulate(hat.actions(), func(a int) float64 {
+				low, high, _ := r.at(t, int(phi.Of[s]), a)
+				return hat.cost[t][phi.Of[s]][a] + d.within(low, high)
+			})
+		}))
+		truth.p = append(truth.p, tabulate(states, func(s int) [][]float64 {
+			return tabulate(hat.actions(), func(a int) []float64 {
+				_, _, delta := r.at(t, int(phi.Of[s]), a)
+				centre, far := hat.p[t][phi.Of[s]][a], make([]float64, phi.Cells)
+				far[d.IntN(phi.Cells)] = 1
+				row := make([]float64, states)
+				for cell, mass := range mix(centre, far, min(1, delta/max(1e-9, r.distance(centre, far)))) {
+					row[phi.Fibre(cell)[d.IntN(len(phi.Fibre(cell)))]] = mass
+				}
+				return row
+			})
+		}))
+	}
+	return truth
+}
+
+func (d dice) errors(hat *plain) *Errors {
+	size := []float64{0.002, 0.05, 0.5}[d.IntN(3)]
+	spread := func(scale float64, lengths ...int) Spread {
+		return tabulate(lengths[d.IntN(len(lengths))], func(int) float64 { return scale * size * d.Float64() })
+	}
+	s, pairs := hat.states(), hat.states()*hat.actions()
+	errors := &Errors{Distance: d.distance(), Stages: tabulate(len(hat.cost), func(int) *StageErrors {
+		return &StageErrors{Limits{spread(-2, 1, s, pairs), spread(2, 1, s, pairs)}, spread(1, 0, 1, s, pairs)}
+	})}
+	if hat.horizon > 0 {
+		errors.Terminal = Limits{spread(-2, 1, s), spread(2, 1, s)}
+	}
+	return errors
+}
+
+func TestNoModelWithinTheErrorsLosesMore(t *testing.T) {
+	proved, ruledOut := 0, 0
+	forSeeds(t, 300, func(t *testing.T, d dice) {
+		cells, horizon := 2+d.IntN(4), d.IntN(4)
+		hat := d.model(cells, 2+d.IntN(2), horizon, []float64{0.6, 0.9, 1}[d.IntN(2+min(1, horizon))])
+		phi := must(abstraction.NewMap(d.onto(cells+d.IntN(3), cells), cells))(t)
+		pair := must(abstraction.Supplied(nil, hat.load(t), phi, nil))(t)
+		options := defaults()
+		options.Errors, options.Details, options.Tolerance = d.errors(hat), true, []float64{1e-9, 1e-2, 0.5}[d.IntN(3)]
+		options.Distance = options.Errors.Distance
+		for range 4 {
+			truth := d.truthWithin(hat, phi, options.Errors)
+			if options.Candidates = (Candidates{}); d.oneIn(2) {
+				options.Candidates = d.candidates(must(mdp.Solve(truth.load(t), mdp.Options{Tolerance: exactTolerance}))(t).Policy, hat.actions())
+			}
+			r := must(Compute(pair, options))(t)
+			optimum, value := truth.optimum(), truth.flat(truth.valueOf(r.Policy))
+			for _, bound := range r.Bounds {
+				expectAtMost(t, "gap ≤ "+string(bound.Name), minus(value, truth.flat(optimum)), bound.Table.Data, 1e-9)
+			}
+			expectAtMost(t, "low ≤ V*", r.Interval.Lower.Data, truth.flat(optimum), 1e-9)
+			expectAtMost(t, "V^π̂ ≤ high", value, r.Interval.Upper.Data, 1e-9)
+			for at, out := range r.Details.RuledOut.Data {
+				k, s, a := at/r.Details.RuledOut.Width, at%r.Details.RuledOut.Width/hat.actions(), at%hat.actions()
+				if ruledOut += int(out); out == 1 && truth.q(k, s, a, optimum[k+1]) <= optimum[k][s] {
+					t.Errorf("action %d is ruled out in state %d at stage %d, and is optimal", a, s, k)
+				}
+			}
+			if slices.Contains(r.ProvedOptimal.Data, 1) {
+				proved++
+			}
+		}
+	})
+	if proved < 100 || ruledOut < 100 {
+		t.Errorf("only %d draws proved a state optimal, and %d actions were ruled out", proved, ruledOut)
+	}
+}
+
+// Measured errors cover partly allowed actions, and a loose tolerance may leave V̂ and π̂ far from optimal.
+func TestEveryBoundHoldsAtALooseTolerance(t *testing.T) {
+	forSeeds(t, 300, func(t *testing.T, d dice) {
+		p := d.problem(t, 9, d.IntN(2)*3)
+		options := d.optionsFor(t, p)
+		options.Distance, options.Tolerance, options.Exact = d.distance(), []float64{1e-3, 0.1, 5}[d.IntN(3)], false
+		r := must(Compute(p.pair, options))(t)
+		for _, bound := range r.Bounds {
+			expectAtMost(t, "gap ≤ "+string(bound.Name), p.truth.gapOf(r.Policy), bound.Table.Data, 1e-9)
+		}
+		expectAtMost(t, "low ≤ V*", r.Interval.Lower.Data, p.truth.flat(p.truth.optimum()), 1e-9)
+		expectAtMost(t, "V^π̂ ≤ high", p.truth.flat(p.truth.valueOf(r.Policy)), r.Interval.Upper.Data, 1e-9)
+	})
+}
+
+func TestADivergingBoundIsInfinite(t *testing.T) {
+	for _, horizon := range []int{0, 5000} {
+		hat := &plain{
+			cost: [][][]float64{{{0, 1}, {5, 6}}}, p: [][][][]float64{{{{1, 0}, {0, 1}}, {{0, 1}, {0, 1}}}},
+			terminal: []float64{0, 0}, positions: []float64{0, 1}, horizon: horizon, discount: 0.95,
+		}
+		options := defaults()
+		options.Errors, options.Details = &Errors{Stages: []*StageErrors{{Transitions: Spread{0.9, 0}}}}, true
+		r := must(Compute(must(abstraction.Supplied(nil, hat.load(t), abstraction.Identity(2), nil))(t), options))(t)
+		if r.table(IPM).Data[0] != infinity || !(r.Summary.Worst < 1000) {
+			t.Errorf("horizon %d: ipm is %v, and the least bound %v", horizon, r.table(IPM).Data[0], r.Summary.Worst)
+		}
+		if slices.ContainsFunc(slices.Concat(r.table(IPM).Data, r.Interval.Lower.Data, r.Details.IPMBeta.Upper.Data, r.Details.IPMBeta.Lower.Data), math.IsNaN) {
+			t.Errorf("horizon %d: the result holds NaN", horizon)
+		}
+	}
+}
+
+// Two closed classes: the policy is in doubt in one, and must stay proved optimal in the other.
+func TestAClosedSetStaysProvedOptimal(t *testing.T) {
+	hat := &plain{
+		cost: [][][]float64{{{1, 1.1}, {0, 9}}}, p: [][][][]float64{{{{1, 0}, {1, 0}}, {{0, 1}, {0, 1}}}},
+		terminal: []float64{0, 0}, positions: []float64{0, 1}, discount: 0.9,
+	}
+	options := defaults()
+	options.Errors = &Errors{Stages: []*StageErrors{{Cost: Limits{Spread{-0.1}, Spread{0.1}}}}}
+	r := must(Compute(must(abstraction.Supplied(nil, hat.load(t), abstraction.Identity(2), nil))(t), options))(t)
+	// U = 1.1/0.1 and L = 0.9/0.1, so the rival is worth 1.0 + 0.9·9.
+	expectClose(t, "robust", r.table(Robust).Data, []float64{11 - 9.1, 0}, 1e-7)
+	if !slices.Equal(r.ProvedOptimal.Data, []uint8{0, 1}) {
+		t.Errorf("proved optimal: %v", r.ProvedOptimal.Data)
+	}
+}
