@@ -18,6 +18,9 @@ type nature struct {
 	radii, gains []float64
 }
 
+// longRow is the length from which even a few pairs that share a row repay remembering it.
+const longRow = 64
+
 func newNature(u *uncertainty) *nature {
 	m := u.Approximate
 	return &nature{uncertainty: u, ball: u.metric.NewBall(), dynamics: mdp.NewDynamics(m.Discount, u.pace), negated: make([]float64, m.States)}
@@ -27,7 +30,7 @@ func newNature(u *uncertainty) *nature {
 func (n *nature) favour(v []float64) {
 	n.ball.Set(v)
 	n.radii = n.radii[:0]
-	if distinct := n.stage.P.Distinct(); 2*distinct <= len(n.delta) {
+	if distinct := n.stage.P.Distinct(); 2*distinct <= len(n.delta) || (distinct < len(n.delta) && n.stage.P.Longest() > longRow) {
 		n.radii, n.gains = mdp.Resize(n.radii, distinct), mdp.Resize(n.gains, distinct)
 		kernel.Fill(n.radii, math.NaN())
 	}

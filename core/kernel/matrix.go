@@ -37,6 +37,9 @@ func (m *Matrix) Distinct() int { return len(m.spans) }
 // Entries returns the number of probabilities stored in the distinct rows.
 func (m *Matrix) Entries() int { return m.entries }
 
+// Longest returns the length of the longest row.
+func (m *Matrix) Longest() int { return int(m.longest) }
+
 // Rounding bounds the rounding error of a mean, as a share of the largest entry of the vector.
 func (m *Matrix) Rounding() float64 { return float64(m.longest/2+16) * 0x1p-53 }
 
