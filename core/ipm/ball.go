@@ -14,8 +14,8 @@ type move struct {
 
 // hulls finds the moves for one v at a time.
 type hulls interface {
-	// start sets each state's first move. It may keep v.
-	start(v []float64, first []move)
+	// start sets each state's first move, and lists their rates. It may keep v.
+	start(v, rates []float64, first []move)
 	// after returns the move for mass from state s that has come as far as reached.
 	after(s, reached int32) move
 }
@@ -56,10 +56,7 @@ func (m *Metric) NewBall() *Ball {
 func (b *Ball) Set(v []float64) {
 	copy(b.v, v)
 	b.moves = b.moves[:len(v)+1]
-	b.hulls.start(b.v, b.moves)
-	for s := range b.rates {
-		b.rates[s] = b.moves[s].rate
-	}
+	b.hulls.start(b.v, b.rates, b.moves)
 	b.steepest = kernel.MaxAbs(b.rates)
 	b.pace.Spend(8 * len(v))
 }
@@ -76,21 +73,40 @@ func (b *Ball) Rise(p Row, delta float64) float64 {
 	if first := &b.moves[p.Columns[k]]; p.Probabilities[k]*first.length >= delta {
 		return delta * first.rate
 	}
+	if anywhere := b.reachesAll(delta); anywhere != nil {
+		rise := 0.0
+		for k, s := range p.Columns {
+			rise += p.Probabilities[k] * b.rates[s]
+		}
+		return rise * anywhere.apart
+	}
 	if len(p.Columns) <= shortRow {
 		return b.spendByScanning(p, delta, k)
 	}
-	return b.spend(p, delta)
+	return b.spend(p, delta, dualCost*len(p.Columns))
+}
+
+// reachesAll returns the hulls if the ball holds every law, as it does for a pair that nothing is known of.
+func (b *Ball) reachesAll(delta float64) *discreteHulls {
+	if h, ok := b.hulls.(*discreteHulls); ok && delta >= h.apart {
+		return h
+	}
+	return nil
 }
 
 // Worst writes the law that attains Rise as the next row of out.
 func (b *Ball) Worst(p Row, delta float64, out *kernel.Rows) {
-	b.spend(p, delta)
-	for k, mass := range p.Probabilities {
-		if near, far := b.plan.near[k], b.plan.far[k]; near == far {
+	if anywhere := b.reachesAll(delta); anywhere != nil {
+		out.Add(int(anywhere.top), 1)
+	} else {
+		b.spend(p, delta, dualCost*len(p.Columns))
+		for k, mass := range p.Probabilities {
+			near, far := b.plan.near[k], b.plan.far[k]
+			if near != far {
+				out.Add(int(far), mass*b.plan.share)
+				mass *= 1 - b.plan.share
+			}
 			out.Add(int(near), mass)
-		} else {
-			out.Add(int(near), mass*(1-b.plan.share))
-			out.Add(int(far), mass*b.plan.share)
 		}
 	}
 	out.EndRow()
@@ -119,6 +135,9 @@ const (
 	shortRow = 24
 	fewMoves = 40
 )
+
+// dualCost is about what the dual takes for each entry of a row, counted in moves.
+const dualCost = 8
 
 // spendByScanning starts with entry k, whose rate is the best. While it runs, rates holds
 // the rate of each entry's next move.
@@ -154,13 +173,15 @@ func (b *Ball) spendByScanning(p Row, delta float64, k int) float64 {
 		b.rates[s] = b.moves[s].rate
 	}
 	if left > 0 {
-		return b.spend(p, delta)
+		return b.spend(p, delta, 0)
 	}
 	return rise
 }
 
-// spend returns the rise, and records the plan that attains it.
-func (b *Ball) spend(p Row, delta float64) float64 {
+// spend returns the rise, and records the plan that attains it. On a line a hull may have
+// an edge for every state, so there it turns to the dual once it has made patience moves,
+// or the hulls take too much space.
+func (b *Ball) spend(p Row, delta float64, patience int) float64 {
 	b.plan = plan{near: append(b.plan.near[:0], p.Columns...), far: append(b.plan.far[:0], p.Columns...)}
 	b.queue = b.queue[:0]
 	for k, s := range p.Columns {
@@ -173,7 +194,7 @@ func (b *Ball) spend(p Row, delta float64) float64 {
 	onLine, _ := b.hulls.(*lineHulls)
 	rise, left := 0.0, delta
 	for made := 0; len(b.queue) > 0 && left > 0; made++ {
-		if onLine != nil && made > fewMoves+2*len(p.Columns) {
+		if onLine != nil && (made >= patience || len(b.moves) > (fewMoves+1)*len(b.v)) {
 			return onLine.spendByDual(p, delta, &b.plan, b.pace)
 		}
 		best := &b.queue[0]

@@ -147,6 +147,26 @@ func mean(p Row, v []float64) (sum float64) {
 
 func near(x, y, scale float64) bool { return math.Abs(x-y) <= 1e-11*(1+scale) }
 
+// checkBall holds Rise between a law that attains it and the dual, which no law exceeds.
+func checkBall(t *testing.T, s space, ball *Ball, v []float64, p Row, delta float64) {
+	t.Helper()
+	rise, want := ball.Rise(p, delta), dualRise(s, v, p, delta)
+	if !near(rise, want, kernel.MaxAbs(v)) || rise < 0 {
+		t.Fatalf("%s: the rise is %v, not %v", s.name, rise, want)
+	}
+	rows := kernel.Rows{Columns: len(v)}
+	ball.Worst(p, delta, &rows)
+	matrix, fault := kernel.New(rows, kernel.Options{}, nil)
+	if fault != nil {
+		t.Fatalf("%s: %+v", s.name, fault)
+	}
+	var q Row
+	q.Columns, q.Probabilities = matrix.Row(0)
+	if got, d := mean(q, v)-mean(p, v), s.Distance(p, q); !near(got, want, kernel.MaxAbs(v)) || d > delta+1e-10 {
+		t.Fatalf("%s: the worst law rises by %v of %v, at distance %v of %v", s.name, got, want, d, delta)
+	}
+}
+
 func TestRiseMeetsTheDualAndWorstAttainsIt(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for trial := range 420 {
@@ -161,21 +181,7 @@ func TestRiseMeetsTheDualAndWorstAttainsIt(t *testing.T) {
 			}
 			for range 3 {
 				p, delta := randomRow(random, states), math.Pow(random.Float64(), 3)*s.g[0][states-1]*1.5
-				rise, want := ball.Rise(p, delta), dualRise(s, v, p, delta)
-				if !near(rise, want, kernel.MaxAbs(v)) || rise < 0 {
-					t.Fatalf("trial %d, %s: the rise is %v, not %v", trial, s.name, rise, want)
-				}
-				rows := kernel.Rows{Columns: states}
-				ball.Worst(p, delta, &rows)
-				matrix, fault := kernel.New(rows, kernel.Options{}, nil)
-				if fault != nil {
-					t.Fatalf("trial %d, %s: %+v", trial, s.name, fault)
-				}
-				var q Row
-				q.Columns, q.Probabilities = matrix.Row(0)
-				if got, d := mean(q, v)-mean(p, v), s.Distance(p, q); !near(got, want, kernel.MaxAbs(v)) || d > delta+1e-10 {
-					t.Fatalf("trial %d, %s: the worst law rises by %v of %v, at distance %v of %v", trial, s.name, got, want, d, delta)
-				}
+				checkBall(t, s, ball, v, p, delta)
 			}
 		}
 	}
@@ -303,6 +309,25 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, err := New(c.kind, c.ground, c.states, nil); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("got %v, not %q", err, c.want)
+		}
+	}
+}
+
+// A wide ball on a smooth hill takes hundreds of moves, so the line turns to its dual.
+func TestLongWalksOnALine(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	for _, name := range []string{"even line", "shuffled line"} {
+		s := randomSpace(random, name, 400)
+		ball := s.NewBall()
+		for range 40 {
+			v := randomValues(random, s)
+			ball.Set(v)
+			p, delta := randomRow(random, 1+random.IntN(40)), 300*random.Float64()
+			shift := int32(random.IntN(360))
+			for k := range p.Columns {
+				p.Columns[k] += shift
+			}
+			checkBall(t, s, ball, v, p, delta)
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (l *line) newHulls() hulls {
 // sweep returns where to begin in order, and the step, to meet each state after those that its chain leads to.
 func (h *lineHulls) sweep(side int) (from, step int) { return side * (len(h.order) - 1), 1 - 2*side }
 
-func (h *lineHulls) start(v []float64, first []move) {
+func (h *lineHulls) start(v, rates []float64, first []move) {
 	h.v, h.hasJumps = v, false
 	x, order := h.x, h.order
 	for side, chain := range h.chains {
@@ -57,11 +57,14 @@ func (h *lineHulls) start(v []float64, first []move) {
 		}
 		h.pace.Spend(12 * len(v))
 	}
-	for s, best := range h.chains[0] {
-		if other := h.chains[1][s]; other.rate > best.rate {
-			best = other
+	left, right := h.chains[0][:len(x)], h.chains[1][:len(x)]
+	rates, first = rates[:len(x)], first[:len(x)]
+	for s, here := range x {
+		best := &left[s]
+		if right[s].rate > best.rate {
+			best = &right[s]
 		}
-		first[s] = move{rate: best.rate, length: math.Abs(x[best.next] - x[s]), to: best.next}
+		rates[s], first[s] = best.rate, move{rate: best.rate, length: math.Abs(x[best.next] - here), to: best.next}
 	}
 }
 
@@ -121,11 +124,14 @@ func (h *lineHulls) after(s, reached int32) move {
 
 const longWalk = 16
 
-// bestAt returns the k that maximises v(k) − price·|x(k) − x(s)|.
-func (h *lineHulls) bestAt(s int32, price float64) int32 {
+// bestAt returns the k that maximises v(k) − price·|x(k) − x(s)|, given near, which does so at a higher price.
+func (h *lineHulls) bestAt(s, near int32, price float64) int32 {
 	best, profit := s, 0.0
-	for _, chain := range h.chains {
-		k := s
+	for side := range h.chains {
+		chain, k := h.chains[side], s
+		if (h.x[near] > h.x[s]) == (side == 1) {
+			k = near
+		}
 		for at := &chain[k]; at.rate > price; at = &chain[k] {
 			if k = at.next; chain[at.jump].rate > price {
 				k = at.jump
@@ -183,7 +189,7 @@ func (h *lineHulls) try(p Row, price float64, plan *plan, pace *kernel.Pace) (su
 	for k, s := range p.Columns {
 		to := plan.near[k]
 		if to != plan.far[k] {
-			to = h.bestAt(s, price)
+			to = h.bestAt(s, to, price)
 			pace.Spend(60)
 		}
 		h.trial[k] = to

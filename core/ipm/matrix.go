@@ -51,10 +51,11 @@ type matrixHulls struct {
 	v []float64
 }
 
-func (h *matrixHulls) start(v []float64, first []move) {
+func (h *matrixHulls) start(v, rates []float64, first []move) {
 	h.v = v
 	for s := range int32(len(v)) {
 		first[s] = h.after(s, s)
+		rates[s] = first[s].rate
 	}
 }
 

@@ -3,8 +3,6 @@
 package ipm
 
 import (
-	"math"
-
 	"mdpbounds/core/kernel"
 	"mdpbounds/core/mdp"
 )
@@ -78,6 +76,7 @@ func newGround(kind Kind, given mdp.Ground, states int, pace *kernel.Pace) (grou
 	return newPoints(positions, dimension, pace)
 }
 
+//go:noinline
 func coincide(path string, j, k int32) error {
 	const remedy = `Move them apart, or use "tv".`
 	return mdp.Invalid(path, "puts states %d and %d at distance 0, so this distance between laws cannot tell them apart. %s", min(j, k), max(j, k), remedy)
@@ -106,12 +105,14 @@ type signed struct {
 
 func (s *signed) clear() { s.states, s.masses = s.states[:0], s.masses[:0] }
 
+//go:noinline
 func (s *signed) add(state int32, mass float64) {
 	if mass != 0 {
 		s.states, s.masses = append(s.states, state), append(s.masses, mass)
 	}
 }
 
+//go:noinline
 func (s *signed) addRow(row Row, from int, sign float64) {
 	for k := from; k < len(row.Columns); k++ {
 		s.add(row.Columns[k], sign*row.Probabilities[k])
@@ -137,36 +138,3 @@ func (s *signed) setDifference(p, q Row) {
 	s.addRow(p, i, 1)
 	s.addRow(q, j, -1)
 }
-
-// discrete has any two states the same distance apart: 1 for total variation, and 2 for L1.
-type discrete struct{ apart float64 }
-
-func (d *discrete) gauge(v []float64) float64 {
-	least, greatest := kernel.Range(v)
-	return (greatest - least) / d.apart
-}
-
-func (d *discrete) distance(_, _ Row, excess *signed) float64 {
-	sum := 0.0
-	for _, mass := range excess.masses {
-		sum += math.Abs(mass)
-	}
-	return min(1, sum/2) * d.apart
-}
-
-func (d *discrete) newHulls() hulls { return d }
-
-// The only move worth making is to the highest state.
-func (d *discrete) start(v []float64, first []move) {
-	top, scale := 0, 1/d.apart
-	for s, value := range v {
-		if value > v[top] {
-			top = s
-		}
-	}
-	for s, value := range v {
-		first[s] = move{rate: math.Abs(v[top]-value) * scale, length: d.apart, to: int32(top), next: int32(len(v))}
-	}
-}
-
-func (d *discrete) after(_, _ int32) move { return move{} }

@@ -61,7 +61,7 @@ func (h *pointHulls) fitSlope(states []int32, axis int, middle float64) float64 
 	return 0
 }
 
-func (h *pointHulls) start(v []float64, first []move) {
+func (h *pointHulls) start(v, rates []float64, first []move) {
 	h.survey(v)
 	// States that are close in order often have the same best target.
 	var hint int32
@@ -69,7 +69,7 @@ func (h *pointHulls) start(v []float64, first []move) {
 		var guess move
 		guess.consider(hint, v[hint]-v[s], h.between(s, hint))
 		first[s] = h.improve(s, s, guess)
-		hint = first[s].to
+		hint, rates[s] = first[s].to, first[s].rate
 	}
 }
 

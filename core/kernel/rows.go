@@ -15,6 +15,8 @@ type Rows struct {
 }
 
 // Add puts an entry in the sparse row being written. A zero is left out.
+//
+//go:noinline
 func (r *Rows) Add(column int, value float64) {
 	if value != 0 {
 		r.Indices = append(r.Indices, int32(column))
@@ -23,6 +25,8 @@ func (r *Rows) Add(column int, value float64) {
 }
 
 // EndRow closes the sparse row being written.
+//
+//go:noinline
 func (r *Rows) EndRow() {
 	if r.Offsets == nil {
 		r.Offsets = []int32{0}

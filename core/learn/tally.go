@@ -54,6 +54,7 @@ func newTally(counts *mdp.Transitions, actions int, pace *kernel.Pace) (*tally, 
 	return t, nil
 }
 
+//go:noinline
 func (t *tally) place(pair int) string { return mdp.At(t.path, pair/t.actions, pair%t.actions) }
 
 // copyRow returns the stored row that serves the pair.

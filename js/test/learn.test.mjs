@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { backup, learn, solve } from "mdp-bounds";
+import { backup, computeBounds, evaluate, learn, solve } from "mdp-bounds";
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
 const near = (found, wanted) => assert.ok(Math.abs(found - wanted) < 1e-12, `${found} is not ${wanted}`);
@@ -114,4 +114,45 @@ test("bad input names its place", async () => {
     const call = learn({ states: 2, actions: 2, cost, ...data }, options);
     await assert.rejects(call, { code: "invalid-input", path, message: words });
   }
+});
+
+test("the certified bound covers the true loss of a policy learned from a trajectory", async () => {
+  let seed = 1;
+  const random = () => {
+    seed = (seed * 48271) % 2147483647;
+    return seed / 2147483647;
+  };
+  const table = (length, entry) => Array.from({ length }, entry);
+  const [states, actions] = [4, 3];
+  let [losses, useful] = [0, 0];
+  for (let run = 0; run < 40; run++) {
+    const weights = table(states, () => table(actions, () => table(states, () => random() ** 3)));
+    const transitions = weights.map((rows) => rows.map((row) => row.map((w) => w / row.reduce((x, y) => x + y))));
+    const rest = {
+      [run % 2 ? "cost" : "reward"]: table(states, () => table(actions, () => table(states, random))),
+      ...(run % 4 < 2 ? { horizon: 6 } : { discount: 0.7 }),
+    };
+    const samples = [];
+    for (let s = 0; samples.length < [10, 300, 20_000][run % 3]; ) {
+      const a = Math.floor(actions * random());
+      let left = random();
+      const next = transitions[s][a].findIndex((chance) => {
+        left -= chance;
+        return left < 0;
+      });
+      samples.push([s, a, next]);
+      s = next;
+    }
+    const { bound, policy, assumptions } = await computeBounds(null, plain(await learn({ samples, ...rest })));
+    assert.match(assumptions.join(" "), /95/);
+    const truth = { transitions, ...rest };
+    const [best, met] = [await solve(truth), await evaluate(truth, policy)];
+    for (const [s, value] of met.value[0].entries()) {
+      const loss = Math.abs(value - best.value[0][s]);
+      assert.ok(loss <= bound[0][s] + 1e-8, `run ${run} loses ${loss}, above its bound ${bound[0][s]}`);
+      losses += Number(loss > 1e-3);
+      useful += Number(bound[0][s] < 0.5);
+    }
+  }
+  assert.ok(losses > 20 && useful > 20, `${losses} states lose, and ${useful} have a small bound`);
 });
