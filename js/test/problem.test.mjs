@@ -1,7 +1,19 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import Ajv from "ajv";
 import { csvParseRows } from "d3-dsv";
-import { parseJSON, parseProblem, problemLabels, runProblem, simulate, solve, toCSV } from "mdp-bounds";
+import {
+  aggregate,
+  fromTable,
+  parseJSON,
+  parseProblem,
+  problemLabels,
+  runProblem,
+  simulate,
+  solve,
+  toCSV,
+} from "mdp-bounds";
 
 // State 0 pays 1 to stay, or 3 to move to state 1, which is free.
 const model = {
@@ -101,4 +113,91 @@ test("no label becomes a formula, whichever separator the spreadsheet assumes", 
     ["'=1+1", "'+A1", "'-A1", "'@SUM(1)", "\t'=1", "' =1", "a;'=1", "a\n'=1", "-3"],
   );
   assert.ok(rows.every((row) => row[2] === "-1"));
+});
+
+test("a model that a call returns goes through CSV and back", async () => {
+  const text = toCSV(await aggregate(model, { map: [0, 1] }));
+  assert.equal(text, "state,action,next,probability,cost\n0,0,0,1,1\n0,1,1,1,3\n1,0,1,1,0\n");
+  assert.deepEqual([...(await solve(fromTable(text, { horizon: 4 }))).value[0]], [3, 0]);
+});
+
+const table = (...rows) => ({ from: "table", text: ["state,action,next,probability,cost", ...rows].join("\n") });
+
+test("an approximate table follows the true one's labels, whatever the order of its rows", async () => {
+  const rows = ["a,stay,a,1,1", "a,go,b,1,3", "b,stay,b,1,0"];
+  const problem = { model: { ...table(...rows), horizon: 4 }, abstraction: { model: table(...rows.toReversed()) } };
+  assert.equal((await runProblem(problem)).summary.bound.worst, 0);
+});
+
+const schema = JSON.parse(readFileSync(new URL(import.meta.resolve("mdp-bounds/problem.schema.json")), "utf8"));
+const fitsSchema = new Ajv({ allowUnionTypes: true }).compile(schema);
+
+const policy = { actions: [0, 0] };
+const abstraction = { model };
+const zeros = parseJSON("[[0, 0], [0, 0], [0, 0], [0, 0]]");
+const even = { probabilities: parseJSON("[[0.5, 0.5], [1, 0]]") };
+const coin = { transitions: parseJSON("[[0.5, 0.5], [0.5, 0.5]]") };
+const near = (value, wanted) => Math.abs(value - wanted) < 1e-6;
+const everyCall = [
+  ["computeBounds", { abstraction: { model, errors: { cost: 0 } } }, (result) => result.value[0][0] === 3],
+  ["solve", { model: { from: "quantecon", R: [[1]], Q: [[[1]]], beta: 0.5 } }, (result) => near(result.value[0][0], 2)],
+  ["solve", { model: { from: "mdptoolbox", P: [[[1]]], R: [3], horizon: 2 } }, (result) => result.value[0][0] === 6],
+  ["softSolve", { model, reference: policy }, (result) => near(result.value[0][0], 4)],
+  ["evaluate", { model, policy }, (result) => result.value[0][0] === 4],
+  ["simulate", { model, policy, initial: 0 }, (result) => result.totals[0] === 4],
+  ["inducedChain", { model, policy }, (result) => result.transitions.data.length === 2],
+  ["backup", { model, v: [5, 7], stage: 1 }, (result) => result.model[0][1] === 10],
+  ["valueFromQ", { model, policy: even, q: parseJSON("[[2, 4], [0, null]]") }, (result) => result.value[0] === 3],
+  ["aggregate", { model, map: [0, 0], weights: [1, 3] }, (result) => result.cost[0][0] === 0.25],
+  ["checkCertificate", { model, abstraction, upper: zeros, lower: zeros }, (result) => result.valid],
+  ["policyError", { model, abstraction, policy }, (result) => result.alpha[0][0] === 0],
+  ["pathKL", { model, policy, reference: even, initial: 0 }, (result) => near(result.kl, 4 * Math.LN2)],
+  ["bridge", { reference: coin, horizon: 2, source: 0, target: 1 }, (result) => near(result.kl, Math.LN2)],
+  ["steer", { model, source: 0, target: 0 }, (result) => near(result.kl, 4 * Math.LN2)],
+  ["learn", { counts: [[[9]]], cost: [[1]], confidence: 0.5 }, (result) => result.errors.confidence === 0.5],
+  ["learn", { from: "table", text: "state,action,next\nx,y,x", cost: 2 }, (result) => result.model.cost[0][0] === 2],
+];
+
+test("each call runs from a file that fits the schema, and has a CSV", async () => {
+  for (const [call, parameters, holds] of everyCall) {
+    const text = JSON.stringify({ format: 1, call, ...parameters });
+    assert.ok(fitsSchema(JSON.parse(text)), `${call}: ${JSON.stringify(fitsSchema.errors)}`);
+    const result = await runProblem(parseProblem(text));
+    assert.ok(holds(result), `${call}: ${JSON.stringify(result)}`);
+    assert.doesNotMatch(toCSV(result), /undefined|object|NaN/, call);
+  }
+});
+
+test("the schema and parseProblem know the same calls and keys", () => {
+  const choices = (problem) => {
+    const { message } = attempt(() => parseProblem(JSON.stringify(problem)));
+    return new Set(/The choices are (.*)\.$/.exec(message)[1].split(", "));
+  };
+  assert.deepEqual(new Set(schema.properties.call.enum), choices({ call: "?" }));
+  assert.deepEqual(new Set(everyCall.map(([call]) => call)), choices({ call: "?" }));
+  for (const branch of schema.allOf) {
+    const call = branch.if.properties.call.const;
+    assert.deepEqual(new Set(Object.keys(branch.then.properties)), choices({ call, "?": 1 }), call);
+  }
+});
+
+function attempt(work) {
+  try {
+    return work();
+  } catch (error) {
+    return error;
+  }
+}
+
+test("the schema refuses what a call would", () => {
+  const faulty = [
+    { format: 2, model, abstraction },
+    { model },
+    { model: { ...model, horizn: 1 }, abstraction },
+    { model: { ...model, cost: [["1"]] }, abstraction },
+    { model, abstraction, options: { keep: "last" } },
+    { call: "solve", model, abstraction },
+    { call: "solve", model: { from: "mdptoolbox", P: [] } },
+  ];
+  for (const problem of faulty) assert.equal(fitsSchema(problem), false, JSON.stringify(problem));
 });

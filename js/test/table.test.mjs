@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { fromTable, simulate, solve } from "mdp-bounds";
+import { fromTable, learn, simulate, solve } from "mdp-bounds";
 
 const clean = readFileSync(new URL("../../testdata/formats/machine.csv", import.meta.url), "utf8");
 const header = "state,action,next,probability,cost\n";
@@ -94,7 +94,8 @@ test("a faulty table is refused with its line and cause", () => {
   refuses(`${header}worn,x,wron,1,0`, /line 2 leads to "wron", which never appears under state.*add a row/);
   refuses(`${header}broken,x,Broken,1,0`, /Did you mean "broken"/);
   refuses(`${header}caf\uFFFD,x,a,1,0`, /line 2 .*UTF-8/);
-  refuses(`${header.trim()},done\na,x,a,1,0,True`, /line 2 has "True" under terminated/);
+  refuses(`${header.trim()},done\na,x,a,1,0,maybe`, /line 2 has "maybe" under terminated/);
+  refuses(`${header.trim()},done\nterminated,x,a,1,0,1`, /line 2 has a state named "terminated"/);
   refuses("state,action,probability,cost\n", /line 1 .*no column "next"/);
   refuses("state,action,next,probabilty,cost\n", /Did you mean "probability"/);
   refuses("state,action,next,probability,price\na,x,a,1,3", /no column "cost" or "reward"/);
@@ -114,4 +115,36 @@ test("a table past the limits is refused before its pairs are laid out", () => {
   const rows = Array.from({ length: 8000 }, (_, k) => `${k},${k},${k},1,0`);
   assert.throws(() => fromTable(header + rows.join("\n")), { code: "too-large", message: /6250 states would fit/ });
   assert.throws(() => fromTable(" ".repeat(250_000_001)), { code: "too-large" });
+});
+
+test("a step marked done ends the episode", async () => {
+  const model = fromTable(`${header.trim()},done\na,x,a,1/2,2,False\na,x,goal,1/2,4,True`, { horizon: 2 });
+  assert.deepEqual(model.states, ["a", "terminated"]);
+  assert.deepEqual([...(await solve(model)).value[0]], [4.5, 0]);
+});
+
+test("in a log, a pair with no row is unknown and not forbidden", async () => {
+  const log = "step,state,action,next,cost\n0,b,x,b,2\n1,b,x,new,2\n2,b,x,b,2\n3,b,x,b,2\n4,a,y,b,9";
+  const { model, errors } = await learn(fromTable(log, { cost: 5, horizon: 2 }));
+  assert.deepEqual(model.states, ["b", "a", "new"]);
+  assert.equal(errors.transitions[1][0], 1);
+  // The last stage costs 2 in b and 5 elsewhere. An untried pair leads anywhere with equal chance.
+  assert.deepEqual([...(await solve(model)).value[0]], [2 + 0.75 * 2 + 0.25 * 5, 9, 9]);
+  refuses(log, /no row for state "b", action "y"/);
+  await assert.rejects(solve(fromTable(log, { cost: 5, horizon: 2 })), /no probability column.*learn/);
+});
+
+test("a log's counts weigh its rows, and its ending is known exactly", async () => {
+  const log = "s,a,s',r,count,done\nup,x,up,1,30,0\nup,x,out,1,10,1\nup,y,up,-inf,0,0";
+  const { model, errors } = await learn(fromTable(log, { horizon: 2 }));
+  assert.deepEqual([...(await solve(model)).value[0]], [1.75, 0]);
+  assert.deepEqual([...errors.transitions[1]], [0, 0]);
+});
+
+test("costs that vary within a pair of a log are not averaged", async () => {
+  const log = "state,action,next,reward\na,x,a,1\na,x,a,0";
+  refuses(log, /line 3 gives state "a", action "x" the reward 0, but line 2 gives it 1/);
+  refuses(log, /rest\.cost is given, but so is a reward/, { cost: 1 });
+  const { model } = await learn(fromTable(log, { reward: [[0.4]], horizon: 1 }));
+  assert.equal(model.reward[0][0], 0.4);
 });

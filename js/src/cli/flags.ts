@@ -1,4 +1,5 @@
 // The commands and flags, each with its line of help.
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { closest } from "fastest-levenshtein";
 import { messageOf } from "../errors.js";
@@ -32,7 +33,8 @@ export const flagGroups = {
   },
   Bounds: {
     map: { value: "LIST", only: ["bounds"], help: "merge states: the cell of each, as 0,0,1,1 or a JSON file" },
-    "cost-error": { value: "E", only: ["bounds"], help: "how wrong each cost or reward may be" },
+    "cost-error": { value: "E", only: ["bounds"], help: "how wrong the mean cost of each step may be" },
+    "reward-error": { value: "E", only: ["bounds"], help: "the same, for rewards" },
     "transition-error": { value: "D", only: ["bounds"], help: "how wrong each row of probabilities may be" },
     ipm: { value: "NAME", only: ["bounds"], help: "its distance: tv (default), l1, wasserstein or kolmogorov" },
     bounds: { value: "LIST", only: certifying, help: "which bounds to compute, such as signed,supNorm" },
@@ -85,6 +87,17 @@ export interface Invocation {
 }
 
 export function readInvocation(args: string[]): Invocation {
+  const { positionals, flags } = parse(args);
+  const [first = ""] = positionals;
+  const command = commands.find((name) => name === first);
+  if (first === "help") return { command, files: [], flags: { help: true } };
+  if (!command && /^[a-z]+$/i.test(first) && !existsSync(first)) {
+    throw misuse(`There is no command or file "${first}". Did you mean ${closest(first, commands)}?`);
+  }
+  return { command, files: positionals.slice(command ? 1 : 0), flags };
+}
+
+function parse(args: string[]): { positionals: string[]; flags: Flags } {
   const options = Object.fromEntries(
     Object.entries(known).map(([name, { value, short, multiple = false }]) => [
       name,
@@ -93,8 +106,7 @@ export function readInvocation(args: string[]): Invocation {
   );
   try {
     const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-    const command = commands.find((name) => name === positionals[0]);
-    return { command, files: positionals.slice(command ? 1 : 0), flags: values as Flags };
+    return { positionals, flags: values as Flags };
   } catch (error) {
     const unknown = /^Unknown option '-+([^']*)'/.exec(messageOf(error))?.[1];
     if (unknown === undefined) throw misuse(messageOf(error));
@@ -109,6 +121,7 @@ export function checkFlags(flags: Flags, task: string): void {
     if (only ? !only.includes(task) : task === "site") throw misuse(`--${name} does not apply to ${task}.`);
   }
   if (flags.json && flags.csv) throw misuse("Give --json or --csv, not both.");
+  if (flags["cost-error"] && flags["reward-error"]) throw misuse("Give --cost-error or --reward-error, not both.");
   if (flags.set && !flags.example) throw misuse("--set changes an example's parameters. Give --example too.");
 }
 

@@ -8,7 +8,7 @@ Usage
   mdp-bounds PROBLEM.json            run a problem file
   mdp-bounds bounds TRUE ESTIMATE    the loss of planning in ESTIMATE
   mdp-bounds bounds TRUE --map LIST  the loss of merging states
-  mdp-bounds bounds ESTIMATE --transition-error D
+  mdp-bounds bounds ESTIMATE --transition-error D --cost-error E
                                      the loss, knowing only how wrong it may be
   mdp-bounds solve MODEL             the optimal values and policy
   mdp-bounds learn LOG.csv           plan from logged transitions, with a bound
@@ -20,10 +20,11 @@ Examples
   mdp-bounds --example inventory
   mdp-bounds --example sensor --set q=0.45 --candidates example
   mdp-bounds solve cliff.json --discount 0.9
-  mdp-bounds bounds lake.json --discount 0.9 --transition-error 0.01 --initial 0
+  mdp-bounds bounds lake.json --discount 0.9 --initial 0 \\
+      --transition-error 0.01 --reward-error 0.01
   mdp-bounds bounds true.csv estimate.csv --horizon 20 --max-gap 0.5
   mdp-bounds learn log.csv --discount 0.9 --csv > certificate.csv
-  mdp-bounds steer machine.csv --horizon 5 --source good --target good=0.7,worn=0.3
+  mdp-bounds steer walk.csv --horizon 5 --source home --target home=0.7,shop=0.3
 
 A model is JSON (our own, or from Gymnasium, pymdptoolbox or QuantEcon), or a
 table with the columns state, action, next, probability, and cost or reward.

@@ -9,6 +9,7 @@ import {
   type ResultLabels,
   runProblem,
 } from "../node.js";
+import { shapeOf } from "../read/arrays.js";
 import { given, isRecord } from "../read/basic.js";
 import { misuse } from "./failure.js";
 import { type Keys, readJSON } from "./files.js";
@@ -76,7 +77,8 @@ async function readCandidates(text: string | undefined, { candidates }: Inputs):
 
 /** With error sizes and nothing to compare it with, the one model given is the approximate one. */
 function withErrors(problem: Inputs["problem"], flags: Flags): Inputs["problem"] {
-  const [cost, transitions] = [numberFlag(flags, "cost-error"), numberFlag(flags, "transition-error")];
+  const cost = numberFlag(flags, "cost-error") ?? numberFlag(flags, "reward-error");
+  const transitions = numberFlag(flags, "transition-error");
   if (cost === undefined && transitions === undefined) {
     if (given(problem.abstraction)) return problem;
     throw misuse(
@@ -86,7 +88,17 @@ function withErrors(problem: Inputs["problem"], flags: Flags): Inputs["problem"]
   }
   const alone = !given(problem.abstraction);
   const abstraction = (alone ? { model: problem.model } : problem.abstraction) as Keys;
-  const sense = senseOf((abstraction.model ?? problem.model) as Model);
+  const model = (abstraction.model ?? problem.model) as Model | undefined;
+  const sense = senseOf(model);
+  const byNext = [model, ...(model?.stages ?? [])].some(
+    (part) => isRecord(part?.[sense]) || shapeOf(part?.[sense]).length > 2,
+  );
+  if (alone && cost === undefined && byNext) {
+    throw misuse(
+      `This model's ${sense}s depend on the next state, so wrong transitions make their means wrong too. ` +
+        `Give --${sense}-error. In tv, the transition error times the range of the ${sense}s is enough.`,
+    );
+  }
   const errors = { ...(abstraction.errors as Keys | undefined), ...stated({ [sense]: cost, transitions }) };
   return { ...problem, model: alone ? null : problem.model, abstraction: { ...abstraction, errors } };
 }

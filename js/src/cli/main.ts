@@ -18,7 +18,7 @@ import { judge } from "./verdict.js";
 async function main(args: string[]): Promise<void> {
   const invocation = readInvocation(args);
   const { command, files, flags } = invocation;
-  if (flags.help || files[0] === "help") return print([helpText()]);
+  if (flags.help) return print([helpText()]);
   if (flags.version) {
     const { version } = JSON.parse(await readFile(new URL("../../package.json", import.meta.url), "utf8"));
     return print([`${version}\n`]);
