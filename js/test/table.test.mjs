@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { fromTable, learn, simulate, solve } from "mdp-bounds";
+import { computeBounds, fromTable, learn, simulate, solve } from "mdp-bounds";
 
 const clean = readFileSync(new URL("../../testdata/formats/machine.csv", import.meta.url), "utf8");
 const header = "state,action,next,probability,cost\n";
@@ -147,4 +147,14 @@ test("costs that vary within a pair of a log are not averaged", async () => {
   refuses(log, /rest\.cost is given, but so is a reward/, { cost: 1 });
   const { model } = await learn(fromTable(log, { reward: [[0.4]], horizon: 1 }));
   assert.equal(model.reward[0][0], 0.4);
+});
+
+test("two tables whose labels are numbered differently are not compared", async () => {
+  const truth = fromTable(clean, { horizon: 3 });
+  const reversed = header + lines.slice(1).reverse().join("\n");
+  const { states, actions } = truth;
+  const compare = (rest) => computeBounds(truth, { model: fromTable(reversed, rest) });
+  await assert.rejects(compare({ states }), { path: "abstraction.model.actions[0]" });
+  await assert.rejects(compare({ actions }), { path: "abstraction.model.states[0]", message: /model\.states/ });
+  assert.ok((await compare({ states, actions })).summary.bound.worst < 1e-9);
 });

@@ -44,7 +44,11 @@ export function outlinePair(
       "is given beside a model, but only shapes a model built from the map. Leave one out.",
     );
   }
-  if (truth && approximate) checkAgreement(truth, approximate);
+  if (truth && approximate) {
+    checkAgreement(truth, approximate);
+    checkLabelOrder(truth, approximate, "actions");
+    if (!given(map)) checkLabelOrder(truth, approximate, "states");
+  }
   const states =
     truth?.states ??
     (given(map) ? list(map, "abstraction.map", "states: a function needs the true model").length : lead.states);
@@ -74,6 +78,19 @@ function checkAgreement(truth: Outline, approximate: Outline) {
         `is ${approximate[key]}, but the true model's is ${truths[key]}. Leave it out, or make them agree.`,
       );
     }
+  }
+}
+
+/** The two models are matched by number, so a label in another place would be compared with the wrong one. */
+function checkLabelOrder(truth: Outline, approximate: Outline, key: "states" | "actions") {
+  const placeOf = new Map(truth.labels[key]?.map((label, index) => [String(label), index]));
+  for (const [index, label] of (approximate.labels[key] ?? []).entries()) {
+    const place = placeOf.get(String(label));
+    if (place === undefined || String(truth.labels[key]?.[index]) === String(label)) continue;
+    throw invalid(
+      `abstraction.model.${key}[${index}]`,
+      `is ${show(label)}, which the true model has at ${place}. Number both alike: for a table, fromTable(text, { ${key}: model.${key} }).`,
+    );
   }
 }
 
