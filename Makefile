@@ -25,7 +25,7 @@ $(INSTALLED): package-lock.json
 
 js/dist/mdp-bounds.wasm: $(GO_SOURCES)
 	$(WASM) go build -ldflags='-s -w' $(foreach package,$(COLD_PACKAGES),-gcflags='mdpbounds/$(package)=-l') -o $@.linked ./wasm
-	node js/scripts/join-segments.mjs $@.linked $@
+	node js/scripts/shrink-module.mjs $@.linked $@
 	@rm $@.linked
 
 js/dist/node.js: $(JS_SOURCES) $(INSTALLED)

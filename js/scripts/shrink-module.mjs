@@ -1,6 +1,7 @@
-// Rewrites a WebAssembly file with its data in one segment. Go's linker cuts the data at every run of zeros,
-// into tens of thousands of pieces, whose offsets gzip cannot shrink: they are a fifteenth of the download.
+// Rewrites a WebAssembly file with its data in one segment, and without line numbers. Go's linker cuts the
+// data at every run of zeros, into tens of thousands of pieces, whose offsets gzip cannot shrink.
 import { readFileSync, writeFileSync } from "node:fs";
+import { dropLineTables } from "./line-tables.mjs";
 
 const [input, output] = process.argv.slice(2);
 const bytes = readFileSync(input);
@@ -41,6 +42,7 @@ const memory = Buffer.alloc(
   segments.reduce((most, { address, data }) => Math.max(most, address + data.length), 0) - start,
 );
 for (const { address, data } of segments) memory.set(data, address - start);
+dropLineTables(memory);
 const head = [1, 0, i32Const, ...writeNumber(start), end, ...writeNumber(memory.length)];
 const size = writeNumber(head.length + memory.length);
 writeFileSync(output, Buffer.concat([before, Buffer.from([...size, ...head]), memory, bytes.subarray(at)]));
