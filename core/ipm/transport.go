@@ -85,6 +85,11 @@ func (t *transport) optimise() {
 	count := int32(len(t.nodes))
 	routes := int(t.sources) * int(count-t.sources)
 	block := 8 + int(math.Sqrt(float64(routes)))
+	// A prime stride meets every route, and spreads each block over the whole problem. On grids that saves most pivots.
+	const prime = 2_147_483_647
+	sinks := count - t.sources
+	stride := prime % routes
+	sourceStride, sinkStride := int32(stride/int(sinks)), int32(stride%int(sinks))
 	source, sink := int32(0), t.sources
 	// The limit on pivots is far beyond need. It stops a cycle that rounding might cause.
 	for unhelpful, pivots := 0, 0; unhelpful < routes && pivots < 1000*len(t.nodes); {
@@ -96,8 +101,11 @@ func (t *transport) optimise() {
 					saving, bestSource, bestSink = saved, source, sink
 				}
 			}
-			if sink++; sink == count {
-				source, sink = (source+1)%t.sources, t.sources
+			if source, sink = source+sourceStride, sink+sinkStride; sink >= count {
+				source, sink = source+1, sink-sinks
+			}
+			if source >= t.sources {
+				source -= t.sources
 			}
 		}
 		if unhelpful += block; bestSource != none {
