@@ -15,8 +15,8 @@ type GridParameters struct {
 	StepReward, GoalReward, PitReward float64
 }
 
-// DefaultGrid returns a world whose short way to the goal runs beside pits.
-func DefaultGrid() GridParameters {
+// DefaultGridWorld returns a world whose short way to the goal runs beside pits.
+func DefaultGridWorld() GridParameters {
 	return GridParameters{
 		Timing: Timing{Discount: 0.95},
 		Layout: []string{

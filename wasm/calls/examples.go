@@ -43,7 +43,7 @@ func buildExample(name string, given parameters, pace *kernel.Pace) (*examples.E
 			number("range", &p.Range).number("deviation", &p.Deviation).number("price", &p.Price)
 		return examples.GaussianSensor(p, pace)
 	case "gridWorld":
-		p := examples.DefaultGrid()
+		p := examples.DefaultGridWorld()
 		given.timing(&p.Timing).lines("layout", &p.Layout).number("slip", &p.Slip).number("approximateSlip", &p.ApproximateSlip).
 			number("stepReward", &p.StepReward).number("goalReward", &p.GoalReward).number("pitReward", &p.PitReward)
 		return examples.GridWorld(p, pace)
