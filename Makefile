@@ -12,12 +12,18 @@ JS_SOURCES := $(shell find js/src js/scripts -type f)
 BIN := node_modules/.bin
 INSTALLED := node_modules/.package-lock.json
 
-.PHONY: build package demo test lint format test-go test-node test-browser clean
+.PHONY: build site serve package demo test lint format test-go test-node test-browser clean
 
 build: js/dist/mdp-bounds.wasm js/dist/node.js
 
 # What npm runs before it packs, or installs from git.
-package: build
+package: build site
+
+site: build
+	node site/build/site.mjs
+
+serve: site
+	node site/build/serve.mjs
 
 $(INSTALLED): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund >&2
@@ -43,6 +49,7 @@ lint: package
 	$(WASM) go vet $(GO_PACKAGES)
 	go tool staticcheck $(GO_PACKAGES)
 	staticcheck=$$(go tool -n staticcheck) && $(WASM) "$$staticcheck" $(GO_PACKAGES)
+	$(BIN)/tsc -p site
 	$(BIN)/biome ci --error-on-warnings
 	$(BIN)/publint --strict
 

@@ -12,8 +12,13 @@ export function toCSV(result: object, labels?: ResultLabels): string {
 export function* csvLines(result: object, labels?: ResultLabels): Generator<string, void, void> {
   const checked = fields(labels ?? {}, "labels", ["states", "actions", "positions"]) as ResultLabels;
   for (const row of sheetOf(result, checked)) {
-    yield `${csvFormatRow(row.map(spell))}\n`;
+    yield csvLine(row);
   }
+}
+
+/** One line of any table, with its line break. Text that a spreadsheet would run gets an apostrophe. */
+export function csvLine(row: readonly Cell[]): string {
+  return `${csvFormatRow(row.map(spell))}\n`;
 }
 
 // A spreadsheet runs a cell that starts with one of these signs. Where its separator is a

@@ -1,5 +1,5 @@
 export type { Rest } from "./assemble.js";
-export { csvLines, toCSV } from "./csv.js";
+export { csvLine, csvLines, toCSV } from "./csv.js";
 export { fromGymnasium, type GymnasiumTable } from "./gymnasium.js";
 export { parseJSON } from "./json.js";
 export type { Matrix } from "./matrix.js";

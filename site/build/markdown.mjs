@@ -1,0 +1,87 @@
+// Markdown with $maths$, [coloured words]{.signed}, figures and ::: blocks.
+import { Marked } from "marked";
+import temml from "temml";
+
+const macros = {
+  "\\MODEL": "\\mathcal{M}",
+  "\\DYNAMICS": "\\mathcal{D}",
+  "\\MISMATCH": "\\Delta",
+  "\\ALPHABET": "\\mathcal{#1}",
+  "\\E": "\\mathbb{E}",
+  "\\KL": "\\operatorname{KL}",
+  "\\tint": "\\class{tint-#1}{#2}",
+};
+
+const typeset = (tex, displayMode) =>
+  temml.renderToString(tex, { displayMode, macros: { ...macros }, throwOnError: true, trust: true, wrap: "tex" });
+
+/** An extension of marked for text that `pattern` matches. `inner` names the groups that hold more Markdown. */
+function syntax(name, level, pattern, render, inner = []) {
+  const [anywhere, here] = [
+    new RegExp(level === "block" ? `\\n${pattern.source}` : pattern.source),
+    new RegExp(`^${pattern.source}`),
+  ];
+  return {
+    name,
+    level,
+    start: (source) => anywhere.exec(source)?.index,
+    tokenizer(source) {
+      const match = here.exec(source);
+      if (!match) return undefined;
+      const lex = (text) => (level === "block" ? this.lexer.blockTokens(text, []) : this.lexer.inlineTokens(text));
+      const parts = Object.fromEntries(inner.map((key) => [key, lex(match.groups[key] ?? "")]));
+      return { type: name, raw: match[0], groups: match.groups, parts };
+    },
+    renderer({ groups, parts }) {
+      const write = (tokens) => (level === "block" ? this.parser.parse(tokens) : this.parser.parseInline(tokens));
+      return render({ ...groups, ...Object.fromEntries(inner.map((key) => [key, write(parts[key])])) });
+    },
+  };
+}
+
+const marked = new Marked({
+  extensions: [
+    syntax(
+      "display",
+      "block",
+      /\$\$(?<tex>[^$]+)\$\$/,
+      ({ tex }) => `<div class="display" tabindex="0">${typeset(tex, true)}</div>\n`,
+    ),
+    syntax(
+      "maths",
+      "inline",
+      /\$(?<tex>[^$]+)\$(?<stop>[.,;:)]*)/,
+      ({ tex, stop }) => `<span class="maths">${typeset(tex, false)}${stop}</span>`,
+    ),
+    syntax(
+      "tint",
+      "inline",
+      /\[(?<words>[^\]]+)\]\{\.(?<name>\w+)\}/,
+      ({ words, name }) => `<span class="tint tint-${name}">${words}</span>`,
+      ["words"],
+    ),
+    syntax(
+      "figure",
+      "block",
+      /(?<open><(?<tag>mdp-[a-z0-9-]+)[^>]*>)(?<caption>[\s\S]*?)<\/\k<tag>>/,
+      ({ open, tag, caption }) => `${open.replace(tag, `${tag} data-figure`)}${caption}</${tag}>\n`,
+      ["caption"],
+    ),
+    syntax(
+      "question",
+      "block",
+      /::: question\n(?<question>[\s\S]+?)\n::: answer\n(?<answer>[\s\S]+?)\n:::(?=\n|$)/,
+      ({ question, answer }) => `<mdp-question>${question}<div slot="answer">${answer}</div></mdp-question>\n`,
+      ["question", "answer"],
+    ),
+    syntax(
+      "box",
+      "block",
+      /::: (?<kind>theorem|note) (?<title>.+)\n(?<body>[\s\S]+?)\n:::(?=\n|$)/,
+      ({ kind, title, body }) => `<div class="${kind}"><div class="box-title">${title}</div>${body}</div>\n`,
+      ["title", "body"],
+    ),
+  ],
+});
+
+export const toHTML = (markdown) => marked.parse(markdown);

@@ -1,0 +1,35 @@
+import { css } from "lit";
+
+export const chartStyles = css`
+  .row { display: flex; gap: 16px 24px; }
+  .share { flex: 1 1 0; min-width: 0; display: grid; grid-template-columns: minmax(0, 1fr); gap: 16px; align-content: start; }
+  .share[data-weight="2"] { flex-grow: 2; }
+  .share[data-weight="3"] { flex-grow: 3; }
+  @container (max-width: 600px) { .row { flex-direction: column; } .share { flex-basis: auto; } }
+  .panel { min-width: 0; contain: inline-size; }
+  .title { font-weight: 650; overflow-wrap: anywhere; }
+  .legend { display: flex; flex-wrap: wrap; gap: 0 14px; min-height: 1.4em; margin: 2px 0 4px; font-size: 0.92em; }
+  .legend > span { display: inline-flex; align-items: center; gap: 5px; }
+  .legend svg { flex: none; }
+  .tint { font-weight: 600; }
+  .stack { position: relative; }
+  .stack canvas { position: absolute; image-rendering: pixelated; }
+  .plot { position: relative; display: block; overflow: visible; user-select: none; }
+  :where(.plot text:not([fill])) { fill: currentColor; }
+  .tick { font-size: 13px; fill: var(--muted); }
+  .label { font-size: 13.5px; }
+  .halo { paint-order: stroke; stroke: var(--paper); stroke-width: 4; stroke-linejoin: round; }
+  .grid { stroke: currentColor; stroke-opacity: 0.1; }
+  .rule { stroke: currentColor; stroke-opacity: 0.45; }
+  .cursor { pointer-events: none; }
+  .readout {
+    position: absolute; top: 26px; z-index: 1; padding: 6px 10px; border: 1px solid var(--line); border-radius: 8px;
+    background: var(--paper); box-shadow: 0 2px 10px #0002; font-size: 0.88em; pointer-events: none; overflow-wrap: anywhere;
+  }
+  .readout div { display: flex; justify-content: space-between; gap: 14px; }
+  .stats { display: grid; grid-template-columns: repeat(auto-fit, minmax(125px, 1fr)); gap: 10px; }
+  .stats > div { display: grid; align-content: start; padding: 6px 12px; border-left: 3px solid; border-radius: 0 8px 8px 0; background: var(--wash); }
+  .stats .tint { font-size: 0.92em; }
+  .stats b { font-size: 1.6em; font-weight: 600; line-height: 1.2; overflow-wrap: anywhere; }
+  .stats small { font-size: 0.85em; color: var(--muted); }
+`;

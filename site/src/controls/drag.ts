@@ -1,0 +1,97 @@
+import { noChange, svg } from "lit";
+import { Directive, directive, type ElementPart } from "lit/directive.js";
+import { format } from "../format.js";
+import { type Color, color } from "../palette.js";
+
+/** Called with pixels of the enclosing `<svg>`: once on pressing, with `first`, and then on each move. */
+export type OnDrag = (x: number, y: number, first: boolean) => void;
+
+class Drag extends Directive {
+  #onDrag: OnDrag | undefined;
+
+  render(_onDrag: OnDrag) {
+    return noChange;
+  }
+
+  override update({ element }: ElementPart, [onDrag]: [OnDrag]) {
+    if (!this.#onDrag) this.#listen(element as SVGElement);
+    this.#onDrag = onDrag;
+    return noChange;
+  }
+
+  #listen(element: SVGElement) {
+    const report = (event: PointerEvent) => {
+      if (element.hasPointerCapture(event.pointerId))
+        this.#onDrag?.(...pointIn(element, event), event.type === "pointerdown");
+    };
+    element.classList.add("draggable");
+    element.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      element.setPointerCapture(event.pointerId);
+      report(event);
+    });
+    element.addEventListener("pointermove", report);
+    // Browsers ignore `touch-action` on the shapes inside an svg, and would scroll the page.
+    element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+  }
+}
+
+/** Makes a shape follow a mouse, pen or finger: `<rect ${drag((x, y) => …)}>`. Give it keys as well. */
+export const drag = directive(Drag);
+
+/** Where a pointer is, in the pixels of the `<svg>` around `element`. A slide deck may have scaled those. */
+export function pointIn(element: SVGElement, { clientX, clientY }: MouseEvent): [number, number] {
+  const root = element.ownerSVGElement ?? (element as SVGSVGElement);
+  const { left, top, width } = root.getBoundingClientRect();
+  const scale = root.width.baseVal.value / width;
+  return [(clientX - left) * scale, (clientY - top) * scale];
+}
+
+export interface Handle {
+  label: string;
+  /** Where it is drawn, in pixels. */
+  at: [number, number];
+  along: "x" | "y";
+  /** From pixels along that axis to a value: a scale's `invert`. */
+  invert(pixel: number): number;
+  value: number;
+  min: number;
+  max: number;
+  step: number;
+  color?: Color;
+  set(value: number): void;
+}
+
+const stepsOfKey: Record<string, number> = {
+  ArrowRight: 1,
+  ArrowUp: 1,
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  PageUp: 10,
+  PageDown: -10,
+  Home: -Infinity,
+  End: Infinity,
+};
+
+/** A knob on a chart that moves by mouse, finger and the keys of a slider. */
+export function handle(spec: Handle) {
+  const { at, along, value, min, max, step } = spec;
+  const moveTo = (wanted: number) => {
+    const next = Math.max(min, Math.min(max, Number((Math.round(wanted / step) * step).toPrecision(12))));
+    if (next !== value) spec.set(next);
+  };
+  const onKey = (event: KeyboardEvent) => {
+    const steps = stepsOfKey[event.key];
+    if (!steps) return;
+    event.preventDefault();
+    moveTo(value + steps * step);
+  };
+  return svg`<g class="handle" data-along=${along} transform="translate(${at[0]},${at[1]})" tabindex="0" role="slider"
+    aria-label=${spec.label} aria-orientation=${along === "x" ? "horizontal" : "vertical"}
+    aria-valuemin=${min} aria-valuemax=${max} aria-valuenow=${value} aria-valuetext=${format(value)}
+    @keydown=${onKey} ${drag((x, y, first) => first || moveTo(spec.invert(along === "x" ? x : y)))}>
+    <circle class="reach" r="16"></circle>
+    <circle class="knob" r="9" fill=${color(spec.color ?? "blue")}></circle>
+    <path class="arrows" d="M-2.5-3-5.5 0l3 3m5-6 3 3-3 3" transform="rotate(${along === "x" ? 0 : 90})"></path>
+  </g>`;
+}

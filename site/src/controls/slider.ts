@@ -1,0 +1,44 @@
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
+import { format } from "../format.js";
+import { type Common, type Depending, type Parameter, resolve } from "./parameter.js";
+
+export interface Range<P> extends Common<number, P> {
+  min: Depending<number, P>;
+  max: Depending<number, P>;
+  /** 1 by default. With a whole step, only whole numbers are taken. */
+  step?: Depending<number, P>;
+  /** How the value reads. */
+  show?: (value: number, p: P) => string;
+}
+
+/** A number within limits, with no control. */
+export function number<P>(spec: Range<P>): Parameter<number, P> {
+  return {
+    ...spec,
+    print: String,
+    fit: (value, p) => Math.max(resolve(spec.min, p), Math.min(resolve(spec.max, p), value)),
+    parse(text, p) {
+      const [min, max, value] = [resolve(spec.min, p), resolve(spec.max, p), text.trim() ? Number(text) : Number.NaN];
+      const whole = Number.isInteger(resolve(spec.step ?? 1, p));
+      if (value >= min && value <= max && (!whole || Number.isInteger(value))) return value;
+      throw new Error(`must be a ${whole ? "whole " : ""}number from ${min} to ${max}.`);
+    },
+  };
+}
+
+export function slider<P>(spec: Range<P>): Parameter<number, P> {
+  return {
+    ...number(spec),
+    control(value, set, p) {
+      const [label, shown] = [resolve(spec.label, p), spec.show?.(value, p) ?? format(value)];
+      return html`<label class="field">
+        <span class="name">${label} <b aria-hidden="true">${shown}</b></span>
+        <input type="range" aria-label=${label} aria-valuetext=${shown}
+          min=${resolve(spec.min, p)} max=${resolve(spec.max, p)} step=${resolve(spec.step ?? 1, p)}
+          .value=${live(String(value))}
+          @input=${(event: Event) => set((event.target as HTMLInputElement).valueAsNumber)}>
+      </label>`;
+    },
+  };
+}

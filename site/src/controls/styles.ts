@@ -1,0 +1,39 @@
+import { css } from "lit";
+
+export const controlStyles = css`
+  .controls { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(138px, 100%), 1fr)); gap: 8px 20px; align-items: end; }
+  .control { min-width: 0; max-width: 420px; }
+  .control:has(.stepper), .wide { grid-column: 1 / -1; max-width: none; }
+  .field { display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; }
+  .name { display: flex; justify-content: space-between; align-items: end; gap: 8px; font-size: 0.92em; }
+  .name b { font-weight: 650; white-space: nowrap; }
+  button, select, input, textarea { font: inherit; color: inherit; }
+  input { margin: 0; accent-color: var(--accent); }
+  input[type="range"] { width: 100%; height: 32px; cursor: pointer; }
+  input[type="checkbox"] { flex: none; width: 18px; height: 18px; }
+  .toggle { display: flex; align-items: center; gap: 8px; min-height: 32px; font-size: 0.92em; cursor: pointer; }
+  button, select, textarea, input[type="number"] {
+    min-height: 32px; padding: 4px 12px; border-radius: 7px; background: var(--paper);
+    border: 1px solid color-mix(in srgb, currentColor 32%, transparent);
+  }
+  select { width: 100%; padding-inline: 6px; text-overflow: ellipsis; }
+  textarea { width: 100%; padding: 6px 10px; font: 0.85em/1.45 ui-monospace, Menlo, Consolas, monospace; resize: vertical; }
+  button { cursor: pointer; white-space: nowrap; touch-action: manipulation; }
+  button:hover { border-color: var(--accent); }
+  button.primary, button[aria-pressed="true"] { border-color: var(--accent); background: var(--accent); color: light-dark(#fff, #10151c); font-weight: 600; }
+  button:disabled, button[aria-disabled="true"] { opacity: 0.45; cursor: default; }
+  .buttons { display: flex; flex-wrap: wrap; gap: 6px; }
+  .play { min-width: 4.4em; }
+  .stepper { display: flex; flex-wrap: wrap; align-items: end; gap: 8px 20px; }
+  .stepper .field { flex: 1 1 200px; }
+  @media (pointer: coarse) { button, select, .toggle { min-height: 40px; } }
+
+  .draggable { touch-action: none; user-select: none; cursor: crosshair; }
+  .handle { outline: none; cursor: ew-resize; }
+  .handle[data-along="y"] { cursor: ns-resize; }
+  .reach { fill: transparent; }
+  .handle:hover .reach { fill: var(--line); }
+  .handle:focus-visible .reach { stroke: var(--accent); stroke-width: 2; }
+  .knob { stroke: var(--paper); stroke-width: 2; }
+  .arrows { fill: none; stroke: var(--paper); stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round; }
+`;

@@ -1,0 +1,24 @@
+// Loaded on the first download.
+import { csvLine } from "mdp-bounds";
+import type { DataTable } from "./table.js";
+
+export { toSVG } from "./picture.js";
+
+export function toCSV({ columns, rows }: DataTable): string {
+  return [columns, ...rows].map(csvLine).join("");
+}
+
+/** Plain lists, with an infinite number as text, as the package's own results write it. */
+export function toJSON(value: unknown): string {
+  return JSON.stringify(value, (_, entry) => {
+    if (ArrayBuffer.isView(entry)) return Array.from(entry as Float64Array);
+    return entry === Infinity || entry === -Infinity ? String(entry) : entry;
+  });
+}
+
+export function save(name: string, type: string, text: string): void {
+  // Without the mark, Excel reads a CSV file in the local code page.
+  const href = URL.createObjectURL(new Blob([type === "text/csv" ? "\ufeff" : "", text], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,42 @@
+/** A figure, whole: its tag and attributes. */
+export interface Recipe {
+  tag: string;
+  attributes: [string, string][];
+}
+
+const version = "1";
+
+/** Where the site lies. The build puts this code one folder down. */
+const site = () => new URL("../", import.meta.url);
+
+/** The address of a page that shows just this figure. It serves for sharing and for iframes. */
+export function linkTo({ tag, attributes }: Recipe): string {
+  return `${new URL("figure.html", site())}#${new URLSearchParams([["v", version], ["tag", tag], ...attributes])}`;
+}
+
+export function readLink(hash: string): Recipe {
+  const fields = new URLSearchParams(hash.replace(/^#/, ""));
+  const [found, tag] = [fields.get("v"), fields.get("tag")];
+  if (found === null || tag === null) throw new Error("This link names no figure. It may have been cut short.");
+  if (found !== version) throw new Error(`This link has format ${found}, and this site reads format ${version}.`);
+  return { tag, attributes: [...fields].filter(([name]) => name !== "v" && name !== "tag") };
+}
+
+/** The browser's own serialiser escapes the values. */
+function markup(tag: string, attributes: [string, string][]): string {
+  const element = document.implementation.createHTMLDocument().createElement(tag);
+  for (const [name, value] of attributes) element.setAttribute(name, value);
+  return element.outerHTML;
+}
+
+export function scriptSnippet({ tag, attributes }: Recipe): string {
+  const script = markup("script", [
+    ["type", "module"],
+    ["src", new URL("embed.js", site()).href],
+  ]);
+  return `${script}\n${markup(tag, attributes)}`;
+}
+
+export function frameSnippet(recipe: Recipe, title: string, height: number): string {
+  return markup("iframe", Object.entries({ src: linkTo(recipe), title, width: "100%", height: String(height) }));
+}

@@ -1,0 +1,71 @@
+// What the browser tests, the screenshots and the benchmark share.
+import { execFileSync } from "node:child_process";
+import { chromium } from "playwright-core";
+import { serve } from "../build/server.mjs";
+
+const quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+
+/** Serves site/dist and starts Chromium. `close` ends both. */
+export async function startSite(serverOptions) {
+  const server = await serve("site/dist", serverOptions);
+  const executablePath = execFileSync("js/scripts/chromium.sh", { encoding: "utf8" }).trim();
+  const browser = await chromium.launch({ executablePath, args: quiet });
+  return {
+    url: server.url,
+    /** Opens a page of the site, or any address. `page.faults` gathers its errors, `page.asked` its requests. */
+    async open(path, { before, ...options } = {}) {
+      const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+      Object.assign(page, { faults: [], asked: [] });
+      page.on("pageerror", (error) => page.faults.push(error.message));
+      page.on("console", (message) => message.type() === "error" && page.faults.push(message.text()));
+      page.on("request", (request) => page.asked.push(request.url()));
+      await before?.(page);
+      await page.goto(new URL(path, server.url).href);
+      return page;
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+/** Waits until a figure has drawn its latest result, and gives its `value` as plain lists. */
+export function settled(figure) {
+  return figure.evaluate(async (element) => {
+    await customElements.whenDefined(element.localName);
+    const value = await element.settled();
+    // Panels draw once they have been measured.
+    for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
+    const plain = (_, entry) => (ArrayBuffer.isView(entry) ? Array.from(entry) : entry);
+    return value === undefined ? undefined : JSON.parse(JSON.stringify(value, plain));
+  });
+}
+
+export async function settleAll(page) {
+  for (const figure of await page.locator("[data-figure]").all()) await settled(figure);
+  await page.evaluate(() => document.fonts.ready);
+}
+
+/** The input or select of a parameter, by its attribute's name. */
+export const control = (figure, name) => figure.locator(`[data-parameter="${name}"] :is(input, select)`);
+
+/** A number as the page writes it. */
+export const parseNumber = (text) => Number(text.replaceAll("−", "-").replace("∞", "Infinity"));
+
+/** A headline number of a figure. */
+export const stat = async (figure, key) => parseNumber(await figure.locator(`[data-stat="${key}"]`).textContent());
+
+/** The figure's data table, as the reader sees it: `{ column: [text, …] }`. */
+export async function tableOf(figure) {
+  const button = figure.getByRole("button", { name: "Data", exact: true });
+  if ((await button.getAttribute("aria-expanded")) === "false") await button.click();
+  const [names, ...rows] = await figure
+    .locator(".scroll table")
+    .evaluate((table) => [...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent)));
+  return Object.fromEntries(names.map((name, i) => [name, rows.map((row) => row[i])]));
+}
+
+/** Whether a number that was rounded to `digits` figures for the page is this one. */
+export const shows = (shown, value, digits = 4) =>
+  shown === value || Math.abs(shown - value) <= 0.51 * 10 ** (1 - digits) * Math.abs(value) + 1e-11;
