@@ -25,7 +25,7 @@ const privateLit = {
   setup(bundler) {
     bundler.onLoad({ filter: /node_modules[\\/](lit-html|lit-element|@lit)[\\/].*\.js$/ }, async ({ path }) => ({
       contents: (await readFile(path, "utf8")).replace(
-        /\b\w+\.(litHtmlVersions|litElementVersions|reactiveElementVersions|litPropertyMetadata)\b/g,
+        /\b(?:\w+\.)?(litHtmlVersions|litElementVersions|reactiveElementVersions|litPropertyMetadata)\b/g,
         "litGlobals.$1",
       ),
     }));

@@ -33,8 +33,14 @@ export async function startSite(serverOptions) {
 /** Waits until a figure has drawn its latest result, and gives its `value` as plain lists. */
 export function settled(figure) {
   return figure.evaluate(async (element) => {
-    await customElements.whenDefined(element.localName);
-    const value = await element.settled();
+    const late = new Promise((_, reject) =>
+      setTimeout(reject, 40_000, new Error(`${element.localName} never settled`)),
+    );
+    late.catch(() => {});
+    const value = await Promise.race([
+      customElements.whenDefined(element.localName).then(() => element.settled()),
+      late,
+    ]);
     // Panels draw once they have been measured.
     for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
     const plain = (_, entry) => (ArrayBuffer.isView(entry) ? Array.from(entry) : entry);
