@@ -37,6 +37,7 @@ const saved = {
     .replace("1250.5", '"$1,250.50"'),
   "an index column and notes": eachRow((cells, k) => [k || "", ...cells, k ? '"a\nb"' : "note"].join(",")),
   "spaces and quotes": eachRow((cells) => cells.map((cell) => ` "${cell}"`).join(",")),
+  "a fence around it": `\`\`\`csv\n${clean}\`\`\``,
   "a repeated header": clean.replace("\nbroken", `\n${header}broken`),
   Markdown: eachRow((cells, k) => `| ${cells.join(" | ")} |${k ? "" : "\n|---|---|---|--:|--:|"}`),
 };
@@ -46,6 +47,7 @@ for (const [name, text] of Object.entries(saved)) {
 
 test("states are numbered by their own column, whatever they are called", async () => {
   const model = fromTable(`${header}__proto__,constructor,2,1,1\n1,constructor,1.0,1,2\n2,constructor,1,1,4`);
+  assert.deepEqual(fromTable(`${header}#,-,#,1,0\n#`).states, ["#"]);
   assert.deepEqual(model.states, ["__proto__", "1", "2"]);
   assert.deepEqual([...(await solve({ ...model, horizon: 2 })).value[0]], [5, 4, 6]);
 });
@@ -73,6 +75,7 @@ test("a number is read by the file's own decimal mark, or refused where that is 
     ["1,5E-12", "1", 1.5e-12],
     ["−1/8", "1", -0.125],
     ["(2,5)", "1", -2.5],
+    ["０．７５", "1", 0.75],
     ["inf", "1", Infinity],
   ];
   for (const [cell, other, value] of cases) assert.equal(costOf(cell, other), value, cell);
@@ -92,6 +95,8 @@ test("a faulty table is refused with its line and cause", () => {
   refuses(`${header}a,"x,a,1,0\nb,x,b,1,0`, /line 2 .*Close the quote/);
   refuses(`${header}a,x,a,0.33,0\nb,x,b,1,0\na,x,b,0.66,0`, /state "a", action "x" \(line 2, line 4\).*0\.99/);
   refuses(`${header}worn,x,wron,1,0`, /line 2 leads to "wron", which never appears under state.*add a row/);
+  refuses(clean.replace("run", "RUN"), /"RUN" \(line 2\) and "run" \(line 3\) count as different actions/);
+  refuses("s,a,to,cost\nup,x,Up,1", /"up" \(line 2\) and "Up" \(line 2\) count as different states/);
   refuses(`${header}broken,x,Broken,1,0`, /Did you mean "broken"/);
   refuses(`${header}caf\uFFFD,x,a,1,0`, /line 2 .*UTF-8/);
   refuses(`${header.trim()},done\na,x,a,1,0,maybe`, /line 2 has "maybe" under terminated/);

@@ -25,18 +25,18 @@ export const flagGroups = {
   Input: {
     example: { value: "NAME", help: "use a built-in example in place of a file" },
     set: { value: "KEY=VALUE", multiple: true, help: "change one of the example's parameters" },
-    from: { value: "TOOL", help: "the files' form: gymnasium, mdptoolbox, quantecon or table" },
+    from: { value: "TOOL", help: "read as gymnasium, mdptoolbox, quantecon or table" },
     horizon: { value: "T", help: "the number of stages" },
     discount: { value: "G", help: "the discount, from 0 to 1" },
     normalize: { help: "rescale rows that do not sum to 1" },
     decimal: { value: "MARK", help: "a table's decimal mark, . or , where it is unclear" },
   },
   Bounds: {
-    map: { value: "LIST", only: ["bounds"], help: "merge states: the cell of each, as 0,0,1,1 or a JSON file" },
+    map: { value: "LIST", only: ["bounds"], help: "each state's cell, as 0,0,1,1 or a JSON file" },
     "cost-error": { value: "E", only: ["bounds"], help: "how wrong the mean cost of each step may be" },
     "reward-error": { value: "E", only: ["bounds"], help: "the same, for rewards" },
     "transition-error": { value: "D", only: ["bounds"], help: "how wrong each row of probabilities may be" },
-    ipm: { value: "NAME", only: ["bounds"], help: "its distance: tv (default), l1, wasserstein or kolmogorov" },
+    ipm: { value: "NAME", only: ["bounds"], help: "measured in tv (default), l1, wasserstein or kolmogorov" },
     bounds: { value: "LIST", only: certifying, help: "which bounds to compute, such as signed,supNorm" },
     candidates: { value: "SETS", only: certifying, help: "optimal, example, or a JSON file of each state's actions" },
     initial: { value: "LAW", only: certifying, help: "where the process starts" },
@@ -45,7 +45,7 @@ export const flagGroups = {
   },
   Learning: {
     confidence: { value: "P", only: ["learn"], help: "the chance that the bound holds (default 0.95)" },
-    cost: { value: "C", only: ["learn"], help: "a JSON file of costs, or the cost of pairs that the log lacks" },
+    cost: { value: "C", only: ["learn"], help: "the cost of pairs not in the log, or a JSON file of all" },
     reward: { value: "R", only: ["learn"], help: "the same, for rewards" },
   },
   "Bridges and steering": {

@@ -14,10 +14,12 @@ export interface Inputs {
   presentation?: Presentation;
   /** The example's own. */
   candidates?: unknown;
+  /** The model's last state was added by its importer, and so has no error. */
+  endsInAddedState?: boolean;
 }
 
-export const stated = (keys: Keys): Keys =>
-  Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined));
+export const stated = <T extends Keys>(keys: T): T =>
+  Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined)) as T;
 
 const callOf = (command: Command = "bounds") => (command === "bounds" ? "computeBounds" : command);
 
@@ -25,38 +27,36 @@ export async function readInputs({ command, files, flags }: Invocation): Promise
   const call = callOf(command);
   const most = flags.example ? 0 : call === "computeBounds" ? 2 : 1;
   if (files.length > most) throw misuse(`${files[most]} is one file too many.`);
-  if (flags.example) {
-    if (call === "learn") throw misuse("learn needs a log of transitions, which no example has.");
-    const { problem, ...rest } = await loadExample(
-      flags.example,
-      flags.set ?? [],
-      call === "computeBounds" && !flags.discount,
-    );
-    return {
-      ...rest,
-      problem: await convert(call === "computeBounds" ? { ...problem, call } : modelOnly(problem, call), flags, [
-        flags.example,
-      ]),
-    };
-  }
+  if (flags.example) return readExample(flags.example, call, flags);
   const [name, second] = files;
   if (name === undefined) throw misuse("Give a file, or try --example inventory.");
-  const first = await readInput(name, flags.from);
-  let problem: Inputs["problem"] =
-    call === "learn" ? { call, ...stated(first.model ?? {}) } : { call, model: first.model };
-  if (first.problem) {
-    problem = { ...first.problem, call: (first.problem.call as string | undefined) ?? callOf() };
-    if (command && problem.call !== call) {
-      if (!isRecord(problem.model) || call === "learn")
-        throw misuse(`${name} is a problem for ${problem.call}, not for ${command}.`);
-      problem = modelOnly(problem, call);
-    }
-  }
+  const { model, problem: whole } = await readInput(name, flags.from);
+  const problem: Inputs["problem"] = whole
+    ? forCommand(whole, command, name)
+    : { ...(call === "learn" ? model : { model }), call };
   if (second !== undefined) {
     const other = await readInput(second, flags.from);
-    problem.abstraction = { model: other.model ?? other.problem?.model };
+    problem.abstraction = { ...(problem.abstraction as Keys | undefined), model: other.model ?? other.problem?.model };
   }
-  return { problem: await convert(problem, flags, files) };
+  return { problem: await convert(stated(problem), flags, files), endsInAddedState: model?.from === "gymnasium" };
+}
+
+async function readExample(name: string, call: string, flags: Flags): Promise<Inputs> {
+  if (call === "learn") throw misuse("learn needs a log of transitions, which no example has.");
+  const forBounds = call === "computeBounds";
+  const { problem, ...rest } = await loadExample(name, flags.set ?? [], forBounds && !flags.discount);
+  return {
+    ...rest,
+    problem: await convert(forBounds ? { ...problem, call } : modelOnly(problem, call), flags, [name]),
+  };
+}
+
+/** A command for another call than the file's takes only its model. */
+function forCommand(problem: Keys, command: Command | undefined, name: string): Inputs["problem"] {
+  const call = (problem.call as string | undefined) ?? callOf();
+  if (!command || call === callOf(command)) return { ...problem, call };
+  if (isRecord(problem.model) && command !== "learn") return modelOnly(problem, callOf(command));
+  throw misuse(`${name} is a problem for ${call}, not for ${command}.`);
 }
 
 const modelOnly = ({ format, title, model }: Keys, call: string) => ({ ...stated({ format, title, model }), call });

@@ -34,7 +34,7 @@ export async function prepareJob({ command, flags }: Invocation, inputs: Inputs,
       problem = { call: "computeBounds", title: problem.title, abstraction };
     }
   }
-  if (problem.call === "computeBounds") problem = withErrors(problem, flags);
+  if (problem.call === "computeBounds") problem = withErrors(problem, flags, inputs);
   const ofModel = problem.call === "bridge" && given(problem.model);
   const labels = problemLabels((ofModel ? { model: problem.model } : problem) as Problem);
   if (ofModel) problem = await withReference(problem, watch);
@@ -76,7 +76,7 @@ async function readCandidates(text: string | undefined, { candidates }: Inputs):
 }
 
 /** With error sizes and nothing to compare it with, the one model given is the approximate one. */
-function withErrors(problem: Inputs["problem"], flags: Flags): Inputs["problem"] {
+function withErrors(problem: Inputs["problem"], flags: Flags, { endsInAddedState }: Inputs): Inputs["problem"] {
   const cost = numberFlag(flags, "cost-error") ?? numberFlag(flags, "reward-error");
   const transitions = numberFlag(flags, "transition-error");
   if (cost === undefined && transitions === undefined) {
@@ -93,13 +93,20 @@ function withErrors(problem: Inputs["problem"], flags: Flags): Inputs["problem"]
   const byNext = [model, ...(model?.stages ?? [])].some(
     (part) => isRecord(part?.[sense]) || shapeOf(part?.[sense]).length > 2,
   );
-  if (alone && cost === undefined && byNext) {
+  const spread = (error: number | undefined) =>
+    error !== undefined && error > 0 && alone && endsInAddedState && typeof model?.states === "number"
+      ? new Float64Array(model.states).fill(error, 0, -1)
+      : error;
+  const errors = {
+    ...(abstraction.errors as Keys | undefined),
+    ...stated({ [sense]: spread(cost), transitions: spread(transitions) }),
+  };
+  if ((alone || !given(problem.model)) && byNext && !(sense in errors)) {
     throw misuse(
       `This model's ${sense}s depend on the next state, so wrong transitions make their means wrong too. ` +
         `Give --${sense}-error. In tv, the transition error times the range of the ${sense}s is enough.`,
     );
   }
-  const errors = { ...(abstraction.errors as Keys | undefined), ...stated({ [sense]: cost, transitions }) };
   return { ...problem, model: alone ? null : problem.model, abstraction: { ...abstraction, errors } };
 }
 

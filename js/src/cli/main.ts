@@ -60,7 +60,7 @@ try {
   const expected = error instanceof Failure || error instanceof MdpError || (error as NodeJS.ErrnoException).syscall;
   const message = expected ? messageOf(error) : String((error as Error).stack);
   const hint = flagHints.find(([pattern]) => pattern.test(message))?.[1];
-  const lines = [...`mdp-bounds: ${message}`.split("\n"), ...(hint ? [`On the command line: ${hint}`] : [])];
+  const lines = `mdp-bounds: ${message}${hint ? ` (On the command line: ${hint})` : ""}`.split("\n");
   process.stderr.write(`${lines.map(printable).join("\n")}\n`);
   process.exitCode = error instanceof Failure ? error.exitCode : exitCodes.badInput;
 }

@@ -45,10 +45,11 @@ function payoffsOf(steps: Steps, stated: { [Key in Sense]: unknown }): Pick<Lear
     const [s, a] = [Math.floor(pair / width), pair % width];
     const payoff = s === steps.end ? 0 : (loggedPayoff(steps, s, a) ?? usual);
     if (payoff !== undefined) return payoff;
+    const twins = steps.states.lookalikes() ?? steps.actions.lookalikes();
     throw invalid(
       `rest.${sense}`,
       `is missing. With no probability column the table is a log, and it has no row for ${pairName(steps, s, a)}. ` +
-        `Where that pair leads may stay unknown, but not its ${sense}: give one number for all such pairs, or a whole table.`,
+        `Where that pair leads may stay unknown, but not its ${sense}: give one number for all such pairs, or a whole table.${twins ? ` ${twins}` : ""}`,
     );
   });
   return { [sense]: withJSON(payoffs) };

@@ -19,8 +19,10 @@ export function modelOf(steps: Steps, rest: Rest): Model {
     return `${pairName(steps, s, a)} (${lines}${rows.length > 6 ? ", …" : ""})`;
   };
   const advice = () =>
+    states.lookalikes() ??
+    actions.lookalikes() ??
     "Look for a row that is missing or repeated, write thirds as 1/3 and percentages with %, " +
-    "or set normalize: true to rescale every row.";
+      "or set normalize: true to rescale every row.";
   const sizes = { states: states.labels.length, actions: actions.labels.length };
   const labels = { states: states.labels, actions: actions.labels };
   return assemble({ path: "The table", ...sizes, sense, outcomes, place, advice }, { ...rest, ...labels });

@@ -9,7 +9,8 @@ const grouped = /^[-+]?[1-9]\d{0,2}([.,' ’])(?:\d{2,3}\1)*\d{3}(?:([.,])\d*)?$
 
 /** `mark` is asked for the decimal mark only where the cell could be read in two ways. NaN if it is no number. */
 export function readNumber(cell: string, mark: (digits: string) => Mark): number {
-  if (plain.test(cell) && !twoWays.test(cell)) return Number(cell);
+  const pointed = cell.replace(",", ".");
+  if (plain.test(pointed) && !twoWays.test(cell)) return Number(pointed);
   const { parts, scale } = undress(cell);
   const [top = Number.NaN, bottom = 1] = parts.map((digits) => readDigits(digits, mark));
   return parts.length > 2 || bottom === 0 ? Number.NaN : top / bottom / scale;
@@ -24,6 +25,7 @@ export function markOf(cell: string): Mark | undefined {
 function undress(cell: string): { parts: string[]; scale: number } {
   // No number is longer, and the patterns below would be slow on a cell that is.
   const text = (cell.length > 400 ? "" : cell)
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
     .replace(/\s+/g, " ")
     .replace(/[−–]/g, "-")
     .replace(/ ?\p{Sc} ?/u, "")

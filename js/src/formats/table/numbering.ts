@@ -64,6 +64,23 @@ export class Numbering {
     return apart <= Math.min(2, label.length / 3) ? `Did you mean ${JSON.stringify(near)}?` : undefined;
   }
 
+  /** Points out two labels that differ only in case or punctuation, which may be meant as one. */
+  lookalikes(): string | undefined {
+    const seen = new Map<string, number>();
+    for (const [index, label] of this.labels.entries()) {
+      const key = String(label)
+        .normalize("NFKC")
+        .toLowerCase()
+        .replace(/[\s*_]|\.$/g, "");
+      const twin = seen.get(key);
+      seen.set(key, index);
+      if (twin === undefined || this.#fixed) continue;
+      const [first, second] = [twin, index].map((k) => `${JSON.stringify(this.labels[k])} (line ${this.lines[k]})`);
+      return `${first} and ${second} count as different ${this.#key}: spell them alike if they are one.`;
+    }
+    return undefined;
+  }
+
   #checkCount(count: number) {
     checkLimit("The table", count, limits.states, this.#key, "Merge some of them first.");
   }

@@ -28,9 +28,11 @@ function tidy(cell: string): string {
   return text.length > 1 && cell[0] === " " && text.startsWith('"') && text.endsWith('"') ? text.slice(1, -1) : text;
 }
 
-/** A blank row, a rule, or a comment. */
+/** A blank row, a rule, a comment, or the fence of a pasted block. */
 function isDecoration(cells: string[]): boolean {
-  return cells.every((cell) => cell === "" || /^:?-+:?$/.test(cell)) || /^#( |$)/.test(cells[0] ?? "");
+  const first = cells[0] ?? "";
+  if (first.startsWith("# ") || first.startsWith("```")) return true;
+  return cells.every((cell) => /^(#|:?-+:?)?$/.test(cell));
 }
 
 /** The row being read. */
