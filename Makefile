@@ -12,7 +12,7 @@ JS_SOURCES := $(shell find js/src js/scripts -type f)
 BIN := node_modules/.bin
 INSTALLED := node_modules/.package-lock.json
 
-.PHONY: build site serve package demo test lint format test-go test-node test-browser clean
+.PHONY: build site serve package demo bench test lint format test-go test-node test-browser clean
 
 build: js/dist/mdp-bounds.wasm js/dist/node.js
 
@@ -40,6 +40,10 @@ js/dist/node.js: $(JS_SOURCES) $(INSTALLED)
 
 demo: build
 	node js/dist/cli.js --example inventory
+
+# ONLY, SEED and PEER_PYTHON are described in js/bench/main.mjs.
+bench: build
+	@node js/bench/main.mjs
 
 test: lint test-go test-node test-browser
 

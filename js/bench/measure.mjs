@@ -1,0 +1,27 @@
+// Timing, for Node and browsers alike.
+
+export async function timeOnce(run) {
+  const start = performance.now();
+  const result = await run();
+  return { ms: performance.now() - start, result };
+}
+
+/**
+ * The least time of a call, over about `budget` ms of them. The first ones are its warm-up.
+ * Quick calls are timed in batches, since a browser's clock is coarse.
+ */
+export async function timeBest(run, budget = 1200, leastCalls = 4) {
+  const start = performance.now();
+  let best = Infinity;
+  for (let calls = 0; calls < leastCalls || performance.now() - start < budget; ) {
+    const batchStart = performance.now();
+    let batch = 0;
+    do {
+      await run();
+      batch++;
+    } while (performance.now() - batchStart < 3);
+    best = Math.min(best, (performance.now() - batchStart) / batch);
+    calls += batch;
+  }
+  return best;
+}

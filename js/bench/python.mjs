@@ -1,0 +1,64 @@
+// Installs the Python peers, and talks to the process that times them.
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const near = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+function interpreter() {
+  if (process.env.PEER_PYTHON) return process.env.PEER_PYTHON;
+  const prefix = near("../../.peers");
+  const installed = join(prefix, "installed");
+  if (!existsSync(installed)) {
+    const installer = ["micromamba", "mamba", "conda"].find((name) => spawnSync(name, ["--version"]).status === 0);
+    if (!installer) {
+      throw new Error("Install micromamba, mamba or conda, or set PEER_PYTHON to a Python with QuantEcon and POT.");
+    }
+    const source = ["--override-channels", "--channel", "conda-forge"];
+    const packages = ["python=3.12", "numpy", "scipy", "quantecon", "pot"];
+    rmSync(prefix, { recursive: true, force: true });
+    execFileSync(installer, ["create", "--yes", "--prefix", prefix, ...source, ...packages], {
+      stdio: ["ignore", 2, 2],
+    });
+    writeFileSync(installed, "");
+  }
+  return join(prefix, "bin", "python");
+}
+
+export async function startPeers() {
+  const python = interpreter();
+  const folder = mkdtempSync(join(tmpdir(), "mdp-bounds-bench-"));
+  // Either of these can hold OpenBLAS below the processor's best.
+  const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...env } = process.env;
+  const child = spawn(python, [near("python/serve.py"), folder], { env, stdio: ["pipe", "pipe", "inherit"] });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+
+  const readArray = (_, value) =>
+    value?.dtype ? new Float64Array(new Uint8Array(readFileSync(value.file)).buffer) : value;
+  async function reply() {
+    const { value, done } = await lines.next();
+    if (done) throw new Error(`${python} stopped. It needs QuantEcon and POT.`);
+    return JSON.parse(value, readArray);
+  }
+
+  return {
+    versions: await reply(),
+    /** The quickest method that works, as { method, seconds, answer, failures }. */
+    race(task, input) {
+      let files = 0;
+      const writeArray = (_, value) => {
+        if (!ArrayBuffer.isView(value)) return value;
+        const file = join(folder, String(files++));
+        writeFileSync(file, value);
+        return { file, dtype: value instanceof Int32Array ? "int32" : "float64" };
+      };
+      child.stdin.write(`${JSON.stringify({ task, input }, writeArray)}\n`);
+      return reply();
+    },
+    stop: () => child.stdin.end(),
+  };
+}
