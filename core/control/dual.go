@@ -62,7 +62,7 @@ func (d *dual) move(from []float64, length float64, direction []float64) {
 	copy(d.v, d.g)
 	for t := d.model.Horizon - 1; t >= 0; t-- {
 		d.dynamics.Apply(d.model.Stage(t).P, d.v).AddTo(d.policy.Row(t), d.zeros, 0)
-		softMin(d.v, d.policy.Row(t), d.reference.at(t), 1, d.pace)
+		softMin(d.v, d.policy.Row(t), d.reference.logs(t), 1, d.pace)
 	}
 	d.value = kernel.Dot(d.source, d.v) - kernel.Dot(d.target, d.g)
 	for t := range d.model.Horizon {

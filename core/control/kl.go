@@ -1,10 +1,8 @@
 package control
 
 import (
-	"math"
 	"slices"
 
-	"mdpbounds/core/kernel"
 	"mdpbounds/core/mdp"
 )
 
@@ -21,11 +19,11 @@ type Divergence struct {
 // PathKL returns the divergence of policy from reference over the first steps,
 // both started from initial. The discount plays no part.
 func PathKL(m *mdp.Model, policy, reference mdp.Policy, initial []float64, steps int, options mdp.Options) (*Divergence, error) {
-	followed, err := newChances("policy", m, policy)
+	followed, err := newChances("policy", m, policy, options.Pace)
 	if err != nil {
 		return nil, err
 	}
-	compared, err := newChances("reference", m, reference)
+	compared, err := newChances("reference", m, reference, options.Pace)
 	if err != nil {
 		return nil, err
 	}
@@ -35,11 +33,11 @@ func PathKL(m *mdp.Model, policy, reference mdp.Policy, initial []float64, steps
 	if err := m.CheckSteps(steps); err != nil {
 		return nil, err
 	}
-	return diverge(followed, compared, initial, steps, options.Details, options.Pace), nil
+	return diverge(followed, compared, initial, steps, options.Details), nil
 }
 
-func diverge(policy, reference *chances, initial []float64, steps int, byState bool, pace *kernel.Pace) *Divergence {
-	m := policy.model
+func diverge(policy, reference *chances, initial []float64, steps int, byState bool) *Divergence {
+	m, pace := policy.model, policy.pace
 	result := &Divergence{ByStage: make([]float64, steps)}
 	if byState {
 		result.ByState = mdp.NewStaged[float64](steps, m.States)
@@ -47,8 +45,8 @@ func diverge(policy, reference *chances, initial []float64, steps int, byState b
 	law, local, terms := slices.Clone(initial), make([]float64, m.States), make([]float64, m.States)
 	forward, possible := flow{pace: pace}, support{policy: policy, flow: flow{pace: pace}, states: slices.Clone(initial)}
 	for t := range steps {
-		if t < max(policy.policy.Stages(), reference.policy.Stages(), len(m.Stages)) {
-			rowKL(local, policy.at(t), reference.at(t), pace)
+		if t < max(policy.stages(), reference.stages()) {
+			rowKL(local, policy, reference, t)
 		}
 		for s, kl := range local {
 			switch {
@@ -69,33 +67,26 @@ func diverge(policy, reference *chances, initial []float64, steps int, byState b
 	return result
 }
 
-// rowKL sets dst[s] to the divergence of row s of p from that of q.
-func rowKL(dst, p, q []float64, pace *kernel.Pace) {
+// rowKL sets dst[s] to the divergence of the policy's choice at (t, s) from the reference's.
+func rowKL(dst []float64, policy, reference *chances, t int) {
+	p, q, logP, logQ := policy.at(t), reference.at(t), policy.logs(t), reference.logs(t)
 	actions := len(p) / len(dst)
-	pace.Blocks(len(dst), 30*len(p), func(from, to int) {
+	policy.pace.Blocks(len(dst), 6*len(p), func(from, to int) {
 		for s := from; s < to; s++ {
 			sum := 0.0
 			for pair := s * actions; pair < (s+1)*actions; pair++ {
-				sum += excess(p[pair], q[pair])
-			}
-			if sum < 0 {
-				sum = 0
+				// q − p cancels over the row, and takes with it the rounding of the two laws' sums.
+				term := q[pair] - p[pair]
+				if p[pair] > 0 {
+					term += p[pair] * (logP[pair] - logQ[pair])
+				}
+				if term > 0 {
+					sum += term
+				}
 			}
 			dst[s] = sum
 		}
 	})
-}
-
-// excess is p log(p/q) − p + q. The last two cancel over a row, and take with them the rounding of its sums.
-func excess(p, q float64) float64 {
-	switch ratio := p / q; {
-	case p == 0 || p == q:
-		return q - p
-	case ratio == infinity:
-		return p * (math.Log(p) - math.Log(q))
-	default:
-		return p*math.Log(ratio) + (q - p)
-	}
 }
 
 // support follows where a policy can be, however unlikely. A chance that

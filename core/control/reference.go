@@ -3,24 +3,47 @@
 // π is the reference, π' the policy found, and ρ_t the law of the state at time t under π'.
 package control
 
-import "mdpbounds/core/mdp"
+import (
+"mdpbounds/core/kernel"
+"mdpbounds/core/mdp"
+)
 
 // chances reads any policy as a table of probabilities. The zero Policy stands
 // for the one that is even over the allowed actions.
 type chances struct {
 	model  *mdp.Model
 	policy mdp.Policy
-	table  []float64
-	filled int // The entry of the policy's list, or the model's, that table holds.
+	pace *kernel.Pace
+	// Each table is kept with the number of the stage that it holds, counted from 1.
+	table, logTable []float64
+	filled, logged int
 }
 
-func newChances(path string, m *mdp.Model, policy mdp.Policy) (*chances, error) {
+func newChances(path string, m *mdp.Model, policy mdp.Policy, pace *kernel.Pace) (*chances, error) {
 	if policy.Stages() > 0 {
 		if err := policy.Check(path, m); err != nil {
 			return nil, err
 		}
 	}
-	return &chances{model: m, policy: policy, filled: -1}, nil
+	return &chances{model: m, policy: policy, pace: pace}, nil
+}
+
+// stages returns 1 if the policy is the same at all times, and otherwise the horizon.
+func (c *chances) stages() int {
+	if c.policy.Stages() > 0 {
+		return c.policy.Stages()
+	}
+	return len(c.model.Stages)
+}
+
+// logs returns log π_t, which is good until the next call.
+func (c *chances) logs(t int) []float64 {
+	if t = min(t, c.stages()-1); t+1 != c.logged {
+		table := c.at(t)
+		c.logTable, c.logged = mdp.Resize(c.logTable, len(table)), t+1
+		c.pace.Blocks(len(table), 4*len(table), func(from, to int) { kernel.Log(c.logTable[from:to], table[from:to]) })
+	}
+	return c.logTable
 }
 
 // at returns π_t, which is good until the next call.
@@ -28,13 +51,14 @@ func (c *chances) at(t int) []float64 {
 	if c.policy.Probabilities != nil {
 		return mdp.AtStage(c.policy.Probabilities, t)
 	}
-	if t = min(t, max(c.policy.Stages(), len(c.model.Stages))-1); t == c.filled {
+	if t = min(t, c.stages()-1); t+1 == c.filled {
 		return c.table
 	}
 	stage := c.model.Stage(t)
-	c.table, c.filled = mdp.Resize(c.table, len(stage.Cost)), t
+	c.table, c.filled = mdp.Resize(c.table, len(stage.Cost)), t+1
 	clear(c.table)
 	for s := range c.model.States {
+c.pace.Spend(8*stage.Actions)
 		first := s * stage.Actions
 		row := c.table[first : first+stage.Actions]
 		if c.policy.Actions != nil {

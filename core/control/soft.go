@@ -1,7 +1,6 @@
 package control
 
 import (
-	"math"
 	"slices"
 
 	"mdpbounds/core/kernel"
@@ -11,38 +10,13 @@ import (
 // softMin turns a table of Q into the policy π', in place, and sets v to V:
 //
 //	V(s) = −τ log Σ π(a|s) exp(−Q(s,a)/τ)      π'(a|s) = π(a|s) exp((V(s) − Q(s,a))/τ)
-//
-// It returns the largest size of a V or of a least Q, which sets the rounding error.
-func softMin(v, table, reference []float64, temperature float64, pace *kernel.Pace) (size float64) {
+func softMin(v, table, logReference []float64, temperature float64, pace *kernel.Pace) {
 	actions := len(table) / len(v)
-	pace.Blocks(len(v), 40*len(table), func(from, to int) {
-		for s := from; s < to; s++ {
-			row := table[s*actions : (s+1)*actions]
-			chances := reference[s*actions:][:len(row)]
-			least, sum := infinity, 0.0
-			for a, q := range row {
-				if q < least && chances[a] > 0 {
-					least = q
-				}
-			}
-			for a, q := range row {
-				weight := chances[a]
-				if q > least && weight > 0 {
-					weight *= math.Exp((least - q) / temperature)
-				}
-				row[a] = weight
-				sum += weight
-			}
-			for a := range row {
-				row[a] /= sum
-			}
-			v[s] = least - temperature*math.Log(sum)
-			if -least > size {
-				size = -least
-			}
-		}
+	pace.Blocks(len(v), 12*len(table), func(from, to int) {
+		block := table[from*actions : to*actions]
+		kernel.AddScaled(block, -temperature, logReference[from*actions:to*actions])
+		kernel.SoftMin(v[from:to], block, temperature)
 	})
-	return max(size, kernel.MaxAbs(v))
 }
 
 // SoftSolution is the soft values and their policy, in cost terms.
@@ -68,14 +42,16 @@ type softener struct {
 func (o *softener) step(t int, v []float64) {
 	stage, nextSize := o.model.Stage(t), kernel.MaxAbs(v)
 	o.dynamics.Q(o.policy, stage, v)
-	size := softMin(v, o.policy, o.reference.at(t), o.temperature, o.pace)
-	o.rounding = stage.P.Rounding()*(size+nextSize) + float64(stage.Actions+8)*0x1p-52*(size+o.temperature)
+	softMin(v, o.policy, o.reference.logs(t), o.temperature, o.pace)
+	// τ log π is at most 745τ in size, and for an action that counts it is about Q − V.
+	size := kernel.MaxAbs(v) + min(745*o.temperature, stage.LargestCost()+nextSize)
+	o.rounding = stage.P.Rounding()*(size+nextSize) + float64(stage.Actions+16)*0x1p-52*(size+o.temperature)
 }
 
 // SoftSolve minimises the model's cost plus temperature times each step's KL
 // divergence from the reference, both discounted.
 func SoftSolve(m *mdp.Model, reference mdp.Policy, temperature float64, options mdp.Options) (*SoftSolution, error) {
-	chances, err := newChances("options.reference", m, reference)
+	chances, err := newChances("options.reference", m, reference, options.Pace)
 	if err != nil {
 		return nil, err
 	}

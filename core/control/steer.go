@@ -56,7 +56,7 @@ type Steering struct {
 // target or, if there are none, among those that end nearest to it. The model's
 // costs only forbid actions, and its discount plays no part.
 func Steer(m *mdp.Model, goal Goal, options mdp.Options) (*Steering, error) {
-	reference, err := goal.check(m)
+	reference, err := goal.check(m, options.Pace)
 	if err != nil {
 		return nil, err
 	}
@@ -79,12 +79,12 @@ func Steer(m *mdp.Model, goal Goal, options mdp.Options) (*Steering, error) {
 	if result.Status == Unreachable {
 		result.TerminalCost, result.Margin, result.Slack = s.prover.proof, s.prover.margin, max(0, s.slack())
 	}
-	found := &chances{model: m, policy: mdp.Policy{Probabilities: slices.Collect(slices.Chunk(d.policy.Data, d.policy.Width))}}
-	result.KL = diverge(found, reference, goal.Source, m.Horizon, true, options.Pace)
+	found := &chances{model: m, pace: options.Pace, policy: mdp.Policy{Probabilities: slices.Collect(slices.Chunk(d.policy.Data, d.policy.Width))}}
+	result.KL = diverge(found, reference, goal.Source, m.Horizon, true)
 	return result, nil
 }
 
-func (goal Goal) check(m *mdp.Model) (*chances, error) {
+func (goal Goal) check(m *mdp.Model, pace *kernel.Pace) (*chances, error) {
 	if m.Horizon == 0 {
 		return nil, mdp.Invalid("model.horizon", "is missing. Give the time at which the target is to be reached.")
 	}
@@ -103,7 +103,7 @@ func (goal Goal) check(m *mdp.Model) (*chances, error) {
 			return nil, err
 		}
 	}
-	return newChances("reference", m, goal.Reference)
+	return newChances("reference", m, goal.Reference, pace)
 }
 
 // begin moves to start, unless that is worse than the reference, where F is 0.
