@@ -8,6 +8,9 @@ import (
 const (
 	// leftOver is the share of the gradient that a linear solve may leave.
 	leftOver     = 0.1
+	// tailLeftOver is the same for the worst state, relative to its mass. A step that
+	// is wrong in the tails costs nothing now, and hundreds of steps to undo later.
+	tailLeftOver = 0.9
 	mostProducts = 500
 	// Conjugate directions are remembered up to this many, and this many numbers.
 	mostRemembered, memoryNumbers = 300, 1 << 23
@@ -15,8 +18,8 @@ const (
 	firstDamping, leastDamping = 0.1, 1e-15
 	// A step cut shorter than fairLength raises the damping, and a whole step divides it by relief.
 	fairLength, relief = 0.25, 5
-	// negligible is the share of a state's mean residual below which its mass is not fitted.
-	negligible = 1e-3
+	// negligible is a mass, spread over all the states, that is not worth fitting.
+	negligible = 1e-11
 	// mostFailures in a row, each with more damping, mean that rounding bars the way.
 	mostFailures = 6
 )
@@ -35,7 +38,7 @@ type ascent struct {
 
 	solver               newton.Conjugate
 	preconditioner       *preconditioner
-	start, left, weights []float64
+	start, left, mass, weights []float64
 }
 
 func newAscent(d *dual) *ascent {
@@ -45,16 +48,13 @@ func newAscent(d *dual) *ascent {
 		dual: d, damping: firstDamping, center: vector(), slope: vector(), direction: vector(),
 		solver:         newton.Conjugate{Memory: min(states, mostRemembered, memoryNumbers/states), Pace: d.pace},
 		preconditioner: newPreconditioner(d),
-		start:          vector(), left: vector(), weights: vector(),
+		start:          vector(), left: vector(), mass: vector(), weights: vector(),
 	}
 }
 
-// floor is a mass too small to matter at the present residual.
-func (a *ascent) floor() float64 { return negligible * a.residual() / float64(len(a.g)) }
-
 // fit takes one step of IPF, which mends at once the ratios that Newton's method mends by a factor of e a step.
 func (a *ascent) fit() {
-	a.fitStep(a.left, a.floor())
+	a.fitStep(a.left, negligible/float64(len(a.g)))
 	a.move(a.g, 1, a.left)
 }
 
@@ -71,15 +71,18 @@ func (a *ascent) measure() float64 {
 
 // step climbs once. Its linear solve need not leave less than enough.
 func (a *ascent) step(enough float64) {
-	value, floor := a.measure(), a.floor()
+	value := a.measure()
 	for s, reached := range a.reached() {
-		a.weights[s] = a.pull + a.damping*(max(reached, a.target[s])+floor)
+		a.mass[s] = max(reached, a.target[s]) + negligible/float64(len(a.g))
+		a.weights[s] = a.pull + a.damping*a.mass[s]
 	}
 	a.preconditioner.prepare(a.weights)
 	clear(a.direction)
 	copy(a.left, a.slope)
-	aim := max(leftOver*sumAbs(a.slope), enough)
-	steps := a.solver.Solve(a.direction, a.left, a.damped, a.preconditioner.apply, mostProducts, func() bool { return sumAbs(a.left) <= aim })
+	aim, tailAim := max(leftOver*sumAbs(a.slope), enough), tailLeftOver*a.worstShare()
+	steps := a.solver.Solve(a.direction, a.left, a.damped, a.preconditioner.apply, mostProducts, func() bool {
+return sumAbs(a.left) <= aim && (a.pull > 0 || a.worstShare() <= tailAim)
+})
 	a.preconditioner.charge(steps)
 
 	copy(a.start, a.g)
@@ -96,6 +99,12 @@ func (a *ascent) step(enough float64) {
 	if a.failures++; at.Length > 0 {
 		a.failures = 0
 	}
+}
+
+// worstShare returns the most that the linear solve has left at any state, as a share of its mass.
+func (a *ascent) worstShare() float64 {
+	kernel.Divide(a.start, a.left, a.mass)
+	return kernel.MaxAbs(a.start)
 }
 
 func (a *ascent) damped(dst, x []float64) {

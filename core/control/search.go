@@ -60,6 +60,8 @@ const (
 	slackPerTolerance = 1000
 	// The pull is divided by loosening once the slope is down to settled times the error that the slack allows.
 	loosening, settled = 5, 0.2
+	// Chasing a target further off than this leaves a g that is a worse start than 0.
+	farAway = 1e-3
 )
 
 // slack bounds how much nearer to the target any policy can end, in Euclidean distance.
@@ -71,6 +73,9 @@ func (s *search) slack() float64 { return norm(s.gradient) - s.prover.distance }
 func (s *search) approach() {
 	aim := slackPerTolerance * s.tolerance
 	s.best, s.failures = nil, 0
+	if s.slack() > aim && s.prover.distance > farAway {
+		s.begin(nil)
+	}
 	s.pull, s.damping = kernel.MaxAbs(s.gradient), firstDamping/100
 	copy(s.center, s.g)
 	for s.slack() > aim && s.goOn(norm(s.gradient)) {
