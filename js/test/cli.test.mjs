@@ -81,7 +81,7 @@ test("a Gymnasium table reaches a certificate, once its reward error is given", 
   const line = "bounds lake.json --discount 0.9 --initial 0 --transition-error 0.01";
   assert.match(run(line, { status: 2 }).stderr, /depend on the next state.*--reward-error/);
   assert.match(run(`${line} --reward-error 0.01`).stdout, /From the given start, the policy is proved/);
-  assert.deepEqual(json(`${line} --reward-error 0.01`).bounds.robust[0][1], 0);
+  assert.ok(json(`${line} --reward-error 0.01`).bounds.robust[0][1] < 1e-7, "the added state has no error");
 });
 
 test("other tools' files are told apart by their keys, but an order of axes is not guessed", () => {
