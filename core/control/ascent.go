@@ -7,7 +7,7 @@ import (
 
 const (
 	// leftOver is the share of the gradient that a linear solve may leave.
-	leftOver     = 0.1
+	leftOver = 0.1
 	// tailLeftOver is the same for the worst state, relative to its mass. A step that
 	// is wrong in the tails costs nothing now, and hundreds of steps to undo later.
 	tailLeftOver = 0.9
@@ -36,8 +36,8 @@ type ascent struct {
 	// slope is the gradient, pull included, and direction is that of the last step.
 	slope, direction []float64
 
-	solver               newton.Conjugate
-	preconditioner       *preconditioner
+	solver                     newton.Conjugate
+	preconditioner             *preconditioner
 	start, left, mass, weights []float64
 }
 
@@ -81,8 +81,8 @@ func (a *ascent) step(enough float64) {
 	copy(a.left, a.slope)
 	aim, tailAim := max(leftOver*sumAbs(a.slope), enough), tailLeftOver*a.worstShare()
 	steps := a.solver.Solve(a.direction, a.left, a.damped, a.preconditioner.apply, mostProducts, func() bool {
-return sumAbs(a.left) <= aim && (a.pull > 0 || a.worstShare() <= tailAim)
-})
+		return sumAbs(a.left) <= aim && (a.pull > 0 || a.worstShare() <= tailAim)
+	})
 	a.preconditioner.charge(steps)
 
 	copy(a.start, a.g)

@@ -4,8 +4,8 @@
 package control
 
 import (
-"mdpbounds/core/kernel"
-"mdpbounds/core/mdp"
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
 )
 
 // chances reads any policy as a table of probabilities. The zero Policy stands
@@ -13,10 +13,10 @@ import (
 type chances struct {
 	model  *mdp.Model
 	policy mdp.Policy
-	pace *kernel.Pace
+	pace   *kernel.Pace
 	// Each table is kept with the number of the stage that it holds, counted from 1.
 	table, logTable []float64
-	filled, logged int
+	filled, logged  int
 }
 
 func newChances(path string, m *mdp.Model, policy mdp.Policy, pace *kernel.Pace) (*chances, error) {
@@ -58,7 +58,7 @@ func (c *chances) at(t int) []float64 {
 	c.table, c.filled = mdp.Resize(c.table, len(stage.Cost)), t+1
 	clear(c.table)
 	for s := range c.model.States {
-c.pace.Spend(8*stage.Actions)
+		c.pace.Spend(8 * stage.Actions)
 		first := s * stage.Actions
 		row := c.table[first : first+stage.Actions]
 		if c.policy.Actions != nil {

@@ -109,6 +109,8 @@ test("fromMDPToolbox names a fault by pymdptoolbox's own indices", () => {
   refuses(second(json('[[1,0,0],[0,1,0],[0,"1",0]]')), "P[1][2][1]", /without quotes/);
   refuses(second({ ...sparse(P[0]), indices: [0, 1, 3] }), "P[1].indices[2]", /from 0 to 2/);
   refuses(second({ ...sparse(P[0]), indptr: [0, 2, 1, 3] }), "P[1].indptr[2]", /from 2 to 3/);
+  refuses(second({ ...sparse(P[0]), shape: [3, 4] }), "P[1].shape", /is 3 × 4.*must be 3 × 3/);
+  refuses(() => fromMDPToolbox(P, byPair, { actions: ["stay", {}] }), "rest.actions[1]", /Give a label/);
   refuses(() => fromMDPToolbox(P, [0, Infinity, 0]), "R[1]", /finite reward/);
 });
 

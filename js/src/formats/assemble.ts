@@ -23,6 +23,11 @@ export const restKeys = [
 
 export function readRest<Key extends string = never>(value: unknown, more: readonly Key[] = []) {
   const entries = Object.entries(fields(value ?? {}, "rest", [...restKeys, ...more]));
+  for (const [key, labels] of entries) {
+    if (!["states", "actions"].includes(key) || !Array.isArray(labels)) continue;
+    const at = labels.findIndex((label) => typeof label !== "string" && typeof label !== "number");
+    if (at >= 0) throw invalid(`rest.${key}[${at}]`, `is ${show(labels[at])}. Give a label: text or a number.`);
+  }
   return Object.fromEntries(entries.filter(([, field]) => given(field))) as Rest & { [K in Key]?: unknown };
 }
 

@@ -1,7 +1,7 @@
 // Another tool's matrix, dense or in SciPy's sparse rows, read one row at a time.
 import { invalid, show } from "../errors.js";
 import { type Axis, checkAxis, entry, shapeOf } from "../read/arrays.js";
-import { fields, given, isRecord, type List, list, whole } from "../read/basic.js";
+import { fields, given, isList, isRecord, type List, list, whole } from "../read/basic.js";
 import { checkStored } from "../read/rows.js";
 import type { Numbers, SparseRows } from "../types/model.js";
 
@@ -14,7 +14,8 @@ export type RowReader = (row: number, visit: (column: number, value: number) => 
 export function sizeOf(matrix: unknown): (number | undefined)[] {
   if (!isRecord(matrix)) return shapeOf(matrix);
   const offsets = shapeOf(matrix.indptr)[0];
-  return [offsets && offsets - 1, (matrix.shape as number[] | undefined)?.[1]];
+  const columns = isList(matrix.shape) ? matrix.shape[1] : undefined;
+  return [offsets && offsets - 1, Number.isInteger(columns) && Number(columns) > 0 ? Number(columns) : undefined];
 }
 
 /** `items[index]` as a number. */
@@ -45,19 +46,24 @@ export function readMatrix(value: unknown, path: string, rows: Axis, columns: Ax
 
 function readSparse(value: unknown, path: string, [rows, each]: Axis, [columns]: Axis): RowReader {
   const sparse = fields(value, path, ["indptr", "indices", "data", "shape"]);
-  if (given(sparse.shape) && String(sparse.shape) !== `${rows},${columns}`) {
-    throw invalid(`${path}.shape`, `is [${sparse.shape}]. Here the matrix must be ${rows} × ${columns}.`);
+  const shape = given(sparse.shape) ? checkAxis(sparse.shape, `${path}.shape`, [2, "axis"]) : [rows, columns];
+  if (shape[0] !== rows || shape[1] !== columns) {
+    throw invalid(
+      `${path}.shape`,
+      `is ${show(shape[0])} × ${show(shape[1])}. Here the matrix must be ${rows} × ${columns}.`,
+    );
   }
   const data = list(sparse.data, `${path}.data`, "numbers");
   checkStored(path, data.length);
   const indices = checkAxis(sparse.indices, `${path}.indices`, [data.length, "entry of data"]);
   const indptr = checkAxis(sparse.indptr, `${path}.indptr`, [rows + 1, `${each}, and one more, as in tocsr()`]);
   const [inOffsets, inIndices, inData] = [() => `${path}.indptr`, () => `${path}.indices`, () => `${path}.data`];
-  if (Number(indptr[0]) !== 0 || Number(indptr[rows]) !== data.length) {
+  let reached = 0;
+  for (let row = 0; row <= rows; row++) reached = indexAt(indptr, row, inOffsets, reached, data.length);
+  if (Number(indptr[0]) !== 0 || reached !== data.length) {
     const found = `runs from ${show(indptr[0])} to ${show(indptr[rows])}`;
     throw invalid(inOffsets(), `${found}. It must start at 0, and end at the length of data, ${data.length}.`);
   }
-  for (let row = 1; row <= rows; row++) indexAt(indptr, row, inOffsets, Number(indptr[row - 1]), data.length);
   return (row, visit) => {
     for (let k = Number(indptr[row]), end = Number(indptr[row + 1]); k < end; k++) {
       visit(indexAt(indices, k, inIndices, 0, columns - 1), numberAt(data, k, inData));
