@@ -23,19 +23,23 @@ const (
 	// largestExponent is where a log of a weight has no digits left after the point.
 	largestExponent = 1e15
 	// easyCost is the log of the unlikeliest move at which a solve needs no softer start.
-	easyCost = 100
+	easyCost = 300
 	// softening is the ratio of one variance to the next on the way down.
 	softening = 4
 )
 
 func (b Brownian) prepare(horizon int, pace *kernel.Pace) (*process, error) {
-	if err := mdp.CheckFinite("brownian.positions", b.Positions, []int{b.Dimension}[:min(1, b.Dimension-1)]...); err != nil {
+	var width []int
+	if b.Dimension > 1 {
+		width = []int{b.Dimension}
+	}
+	if err := mdp.CheckFinite("brownian.positions", b.Positions, width...); err != nil {
 		return nil, err
 	}
 	if !(b.Variance > 0 && b.Variance <= mdp.LargestInput) {
 		return nil, mdp.Invalid("brownian.variance", "is %v. Give a number above 0, and no larger than 1e100.", b.Variance)
 	}
-	m := motion{grid: newGrid(b.Positions, b.Dimension, pace), states: len(b.Positions) / b.Dimension, horizon: horizon, work: &workspace{pace: pace}}
+	m := motion{grid: newGrid(b.Positions, b.Dimension, pace), states: len(b.Positions) / b.Dimension, horizon: horizon, pace: pace}
 	sharpness := float64(horizon) / (2 * b.Variance)
 	diameter, crossing := m.squaredDistances()
 	if least := max(diameter, 1e-200) * float64(horizon) / (2 * largestExponent); b.Variance < least {
@@ -57,7 +61,7 @@ func (b Brownian) prepare(horizon int, pace *kernel.Pace) (*process, error) {
 type motion struct {
 	grid
 	states, horizon int
-	work            *workspace
+	pace            *kernel.Pace
 }
 
 // squaredDistances returns about the most that a step can cover, and the least
@@ -140,7 +144,7 @@ func (m *motion) products(sharpness float64) (steps, leap product) {
 }
 
 // largestPower is the longest axis whose kernel may be tabulated.
-const largestPower = 2048
+const largestPower = 1024
 
 func onLines(slides []slide, lines int, turns bool) []factor {
 	factors := make([]factor, len(slides))
@@ -173,7 +177,7 @@ func (m *motion) axisMoves(axis [][]float64, sharpness float64) [2][]slide {
 			{height: n, width: int(count), from: axis, to: relay, sharpness: 2 * sharpness},
 		}
 	}
-	scale := m.work.stream([][]factor{onLines(backward, 1, false)}, make([]float64, n), nil)
+	scale := stream([][]factor{onLines(backward, 1, false)}, make([]float64, n), m.pace, nil)
 	kernel.Scale(scale, -1, scale)
 	forward := slices.Clone(backward)
 	backward[len(backward)-1].rowLog, forward[0].columnLog = scale, scale
@@ -188,10 +192,11 @@ func (m *motion) power(points []float64, sharpness float64) [2][]float64 {
 		row := base[x*n:][:n]
 		kernel.AddParabola(row, row, points, centre, -sharpness)
 		kernel.Shift(row, row, -normalize(weights, row))
+		m.pace.Spend(8 * n)
 	}
 	times := func(left, right []float64) []float64 {
 		product := &slide{lines: n, height: n, width: n, logs: left, turns: true}
-		return m.work.stream([][]factor{{product}}, transposed(right, n), nil)
+		return stream([][]factor{{product}}, transposed(right, n), m.pace, nil)
 	}
 	power := base
 	for bit := bits.Len(uint(m.horizon)) - 2; bit >= 0; bit-- {

@@ -25,7 +25,9 @@ func (s *solver) addDetails(r *Result, options Options) {
 	if options.Paths > 0 {
 		r.Paths = s.sample(r.LogBackward, options.Paths, options.Seed)
 	}
-	r.Trace = s.ipf(options.Trace)
+	if options.Trace > 0 {
+		r.Trace = s.ipf(options.Trace)
+	}
 }
 
 // moves returns a function that gives the bridge's kernel, K_t(x,y) ψ_{t+1}(y) / ψ_t(x),

@@ -1,11 +1,14 @@
 package bridge
 
+import "mdpbounds/core/mdp"
+
 // Iterate is one round of iterative proportional fitting.
 type Iterate struct {
 	// Law is the law after φ_0 ← μ/ψ_0, which starts at the source. The first is the reference itself.
 	Law
-	// TargetFitted is the law after ψ_T ← ν/φ_T, which ends at the target.
-	TargetFitted Law
+	// These describe the law after ψ_T ← ν/φ_T, which ends at the target.
+	FittedMarginals mdp.Staged[float64]
+	FittedResidual  float64
 }
 
 // ipf returns the first iterates of plain IPF from ψ = 1, as the lecture has it.
@@ -20,12 +23,13 @@ func (s *solver) ipf(count int) []Iterate {
 
 		fit(g, logTarget, forward.Row(len(s.steps.forward)))
 		backward = s.backwardFrom(g)
-		iterates[k].TargetFitted = s.measure(forward, backward)
+		fitted := s.measure(forward, backward)
+		iterates[k].FittedMarginals, iterates[k].FittedResidual = fitted.Marginals, fitted.Residual
 		s.work.pace.Report(float64(k+1) / float64(count))
 	}
 	for k := range iterates {
 		iterates[k].outward(s.process, s.work.pace)
-		s.outward(s.work.pace, iterates[k].TargetFitted.Marginals.Data)
+		s.outward(s.work.pace, iterates[k].FittedMarginals.Data)
 	}
 	return iterates
 }

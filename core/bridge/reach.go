@@ -20,18 +20,26 @@ func (p *Proof) exceeds(tolerance float64) bool {
 	return p != nil && 2*(p.Needed-p.Available) > max(tolerance, 0x1p-52*float64(len(p.Targets)+len(p.Sources)+4))
 }
 
-// dropImpossible starts from the reference's own law. It takes out of the aim
-// the states that no start reaches, and finds the starts that reach no target.
+// obstacles is what is known of why the target cannot be reached.
+type obstacles struct {
+	proof *Proof
+	// share orders the target's states by how much of their mass the aim leaves them.
+	share []float64
+	// stranded is the log of the law in which those starts end that reach no state of the target.
+	stranded []float64
+}
+
+// dropImpossible takes out of the aim the states that no start reaches, and provides for the starts that reach no target.
 func (s *solver) dropImpossible() {
 	s.share = make([]float64, len(s.g))
-	everywhere, reachable := true, true
-	for y, p := range s.target {
-		if s.end[y] > never {
+	hasZeros := false
+	for y, log := range s.forward.apply(s.logSource) {
+		if log > never {
 			s.share[y] = 1
 		}
-		everywhere, reachable = everywhere && p > 0, reachable && (p == 0 || s.end[y] > never)
+		hasZeros = hasZeros || log == never || s.target[y] == 0
 	}
-	if !everywhere || !reachable {
+	if hasZeros {
 		s.findNearest()
 	}
 }
@@ -52,8 +60,8 @@ type pool struct {
 // and an aim that is reached is the nearest law of all.
 func (s *solver) findNearest() bool {
 	n := len(s.g)
-	kernel.Scale(s.rest, -1, s.g)
-	order := slices.DeleteFunc(ordered(s.share, s.rest, s.work.pace), func(y int32) bool { return s.target[y] == 0 })
+	kernel.Scale(s.scratch, -1, s.g)
+	order := slices.DeleteFunc(ordered(s.share, s.scratch, s.work.pace), func(y int32) bool { return s.target[y] == 0 })
 	rank := slices.Repeat([]float64{-float64(n)}, n)
 	for k, y := range order {
 		rank[y] = -float64(k)
@@ -78,14 +86,15 @@ func (s *solver) findNearest() bool {
 		return false
 	}
 	s.prove(order[:worst], first)
-	aim, from := make([]float64, n), 0
+	aim, logAim, from := make([]float64, n), logOf(s.target), 0
 	for _, p := range pools {
+		logs := logOf([]float64{p.arrives, p.wanted})
 		for _, y := range order[from:p.end] {
 			s.share[y], aim[y] = p.share(), s.target[y]/p.wanted*p.arrives
+			logAim[y] += logs[0] - logs[1]
 		}
 		from = p.end
 	}
-	logAim := logOf(aim)
 	if arrives[n] > 0 {
 		s.strand(logAim, first)
 		kernel.Exp(aim, logAim, 0)
@@ -94,7 +103,10 @@ func (s *solver) findNearest() bool {
 	return true
 }
 
-func (p pool) share() float64 { return math.Min(p.arrives/p.wanted, math.MaxFloat64) }
+// share is arrives over wanted, scaled so as not to overflow. It is 0 only if nothing arrives.
+func (p pool) share() float64 {
+	return max(p.arrives/(p.wanted*0x1p60), min(p.arrives, math.SmallestNonzeroFloat64))
+}
 
 // strand adds to the aim where the reference takes the starts that can reach no state of the target.
 func (s *solver) strand(logAim, first []float64) {
@@ -105,7 +117,7 @@ func (s *solver) strand(logAim, first []float64) {
 				logs[x] = never
 			}
 		}
-		s.stranded = s.work.stream(s.steps.forward, logs, nil)
+		s.stranded = stream(s.steps.forward, logs, s.work.pace, nil)
 	}
 	for y, log := range s.stranded {
 		if log > never {

@@ -58,7 +58,7 @@ func writeBridge(r *bridge.Result, states int) *wire.Object {
 	}
 	var trace []*wire.Object
 	for _, iterate := range r.Trace {
-		fitted := wire.NewObject().Set("marginals", wire.Table(iterate.TargetFitted.Marginals.Data, states)).Set("residual", iterate.TargetFitted.Residual)
+		fitted := wire.NewObject().Set("marginals", wire.Table(iterate.FittedMarginals.Data, states)).Set("residual", iterate.FittedResidual)
 		trace = append(trace, writePathLaw(wire.NewObject(), iterate.Law).Set("targetFitted", fitted))
 	}
 	if trace != nil {

@@ -1,0 +1,118 @@
+package bridge
+
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/newton"
+)
+
+const (
+	// Caution is about the inverse of the longest step that Newton's method may take.
+	firstCaution, leastCaution, mostCaution = 0.1, 1e-8, 1e3
+	// mostProducts ends a linear solve that is taking too long. The step is then shorter, but as safe.
+	mostProducts = 1000
+)
+
+// stepper is what one step leaves to the next, and its workspace.
+type stepper struct {
+	caution                         float64
+	conjugate                       newton.Conjugate
+	previous, logRatio, ratio, bend []float64
+	weight, damping, unsolved       []float64
+}
+
+// step is a step of IPF, g += log(ν/ρ_T), bent toward the step of Newton's method.
+// IPF alone raises F by KL(ν‖ρ_T) at least. The bend shrinks until the step gains
+// half of that, so this converges wherever IPF does.
+func (s *solver) step(tolerance float64) {
+	const tries = 4
+	for y, log := range s.logAim {
+		if s.logRatio[y] = 0; log > never {
+			s.logRatio[y] = log - s.end[y] - s.g[y]
+		} else {
+			s.g[y] = never
+		}
+	}
+	s.findBend(tolerance)
+	needed := expectation(s.aim, s.logRatio)/2 - 4*s.rounding()
+	copy(s.previous, s.g)
+	for try := 0; ; try++ {
+		if try == tries {
+			clear(s.bend)
+		}
+		// A centred step leaves ν·g as it was, so the gain is all in ψ_0.
+		kernel.Add(s.scratch, s.logRatio, s.bend)
+		kernel.Add(s.g, s.previous, s.centre(s.scratch))
+		start := s.backward.apply(s.g)
+		kernel.Subtract(s.scratch, s.start, start)
+		if expectation(s.source, s.scratch) >= needed || try == tries {
+			if s.adopt(start); try == 0 {
+				s.caution = max(s.caution/4, leastCaution)
+			}
+			return
+		}
+		s.caution = min(s.caution*3, mostCaution)
+		kernel.Scale(s.bend, 0.3, s.bend)
+	}
+}
+
+// findBend sets bend to what Newton's step adds to IPF's. That step d solves
+//
+//	(1 + λ) d − M d = r,    r = ν/ρ_T − 1,    M d = E[ E[d(X_T) | X_0] | X_T ]
+//
+// where λ damps it while r is large. IPF's is the part that leaves out M. Weighted
+// by ρ_T the system is symmetric, and a product with M is a sweep each way.
+func (s *solver) findBend(tolerance float64) {
+	r, d, n := s.ratio, s.bend, len(s.g)
+	size := s.linearize()
+	curvature := func(dst, v []float64) {
+		kernel.Multiply(dst, s.damping, v)
+		kernel.Subtract(dst, dst, s.forward.mean(s.backward.mean(v)))
+		kernel.Multiply(dst, dst, s.weight)
+	}
+	unweight := func(dst, v []float64) { kernel.Divide(dst, v, s.weight) }
+	// Remembered directions pay only if they span much of the space, at a cost small beside a product's.
+	if s.conjugate.Memory = min((s.backward.entries()+s.forward.entries())/n/8, 500); 4*s.conjugate.Memory < n {
+		s.conjugate.Memory = 1
+	}
+	// Solve more closely as r falls, but not far past the tolerance.
+	goal := size * min(0.3, max(math.Sqrt(size), 0.3*tolerance/s.miss))
+	clear(d)
+	s.conjugate.Solve(d, s.unsolved, curvature, unweight, mostProducts, func() bool {
+		unweight(s.scratch, s.unsolved)
+		return kernel.Dot(s.scratch, s.unsolved) <= goal*goal
+	})
+	// With what is left unsolved, this is M d / (1 + λ) even at states too light to have been noticed.
+	unweight(s.scratch, s.unsolved)
+	longest := 1e3 / s.caution
+	for y := range d {
+		if d[y] += (s.scratch[y] - r[y]) / s.damping[y]; !(math.Abs(d[y]) <= longest) {
+			d[y] = 0
+		}
+	}
+	s.work.pace.Spend(20 * n)
+}
+
+// linearize sets ratio to r, weight to ρ_T, unsolved to their product and damping to 1 + λ. It returns r's weighted norm.
+func (s *solver) linearize() (size float64) {
+	// Far from the solution, ν/ρ_T says little more than that it is large.
+	const largestRatio = 2
+	// A state that is far off is damped by more, since it may be too light for F to show it overshooting.
+	const localDamping = 0.02
+	r := s.ratio
+	kernel.Exp(r, s.logRatio, 0)
+	for y := range r {
+		if r[y] > largestRatio {
+			r[y] = largestRatio
+		}
+	}
+	kernel.Shift(s.weight, s.reached, 1e-200)
+	kernel.Shift(r, r, -kernel.Dot(r, s.weight))
+	kernel.Multiply(s.unsolved, r, s.weight)
+	size = math.Sqrt(kernel.Dot(r, s.unsolved))
+	kernel.Multiply(s.damping, r, r)
+	kernel.Scale(s.damping, localDamping, s.damping)
+	kernel.Shift(s.damping, s.damping, 1+max(s.caution*size, 1e-14))
+	return size
+}
