@@ -8,15 +8,8 @@ import (
 	"mdpbounds/wasm/wire"
 )
 
-// givenModel remembers whether the discount was left out, since an approximate
-// model then takes the true one's.
-type givenModel struct {
-	*mdp.Model
-	hasDiscount bool
-}
-
 // model reads a model or a handle. path is its place among the user's arguments.
-func (c *call) model(value wire.Value, path string) (givenModel, error) {
+func (c *call) model(value wire.Value, path string) (*mdp.Model, error) {
 	if handle := value.Get("handle"); handle.Given() {
 		model, found := c.session.loaded[handle.Int()]
 		if !found {
@@ -26,10 +19,10 @@ func (c *call) model(value wire.Value, path string) (givenModel, error) {
 	}
 	spec, err := readSpec(value)
 	if err != nil {
-		return givenModel{}, err
+		return nil, err
 	}
 	model, err := mdp.New(spec, c.pace)
-	return givenModel{model, value.Get("discount").Given()}, mdp.Within(path, err)
+	return model, mdp.Within(path, err)
 }
 
 func readSpec(value wire.Value) (mdp.Spec, error) {

@@ -45,7 +45,7 @@ func (c *call) timedModel(value wire.Value, path string) (*mdp.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	model := *given.Model
+	model := *given
 	model.Horizon, model.Discount = c.Get("horizon").Int(), c.Get("discount").NumberOr(1)
 	return &model, nil
 }

@@ -11,7 +11,7 @@ func (c *call) modelAndPolicy() (*mdp.Model, mdp.Policy, error) {
 	if err != nil {
 		return nil, mdp.Policy{}, err
 	}
-	return model.Model, readPolicy(c.Get("policy"), model.Model), nil
+	return model, readPolicy(c.Get("policy"), model), nil
 }
 
 func simulate(c *call) (*wire.Object, error) {

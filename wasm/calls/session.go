@@ -30,11 +30,11 @@ var handlers = map[string]func(*call) (*wire.Object, error){
 
 // Session is the state that outlives a call: the loaded models.
 type Session struct {
-	loaded map[int]givenModel
+	loaded map[int]*mdp.Model
 }
 
 // NewSession returns a Session with no models.
-func NewSession() *Session { return &Session{loaded: map[int]givenModel{}} }
+func NewSession() *Session { return &Session{loaded: map[int]*mdp.Model{}} }
 
 // Dispose frees a loaded model.
 func (s *Session) Dispose(handle int) { delete(s.loaded, handle) }

@@ -12,11 +12,11 @@ func solve(c *call) (*wire.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	solution, err := mdp.Solve(model.Model, c.options())
+	solution, err := mdp.Solve(model, c.options())
 	if err != nil {
 		return nil, err
 	}
-	return writeSolution(model.Model, solution), nil
+	return writeSolution(model, solution), nil
 }
 
 func evaluate(c *call) (*wire.Object, error) {
@@ -24,11 +24,11 @@ func evaluate(c *call) (*wire.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	solution, err := mdp.Evaluate(model.Model, readPolicy(c.Get("policy"), model.Model), c.options())
+	solution, err := mdp.Evaluate(model, readPolicy(c.Get("policy"), model), c.options())
 	if err != nil {
 		return nil, err
 	}
-	return writeSolution(model.Model, solution), nil
+	return writeSolution(model, solution), nil
 }
 
 func backup(c *call) (*wire.Object, error) {
@@ -36,7 +36,7 @@ func backup(c *call) (*wire.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	q, dynamics, err := mdp.Backup(model.Model, c.Get("stage").Int(), c.Get("v").Floats(), c.pace)
+	q, dynamics, err := mdp.Backup(model, c.Get("stage").Int(), c.Get("v").Floats(), c.pace)
 	if err != nil {
 		return nil, err
 	}
