@@ -1,0 +1,196 @@
+package kernel
+
+import (
+	options "flag"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// drawDense draws rows of every class: short, long and scattered, runs with and without holes, and repeats.
+func drawDense(random *rand.Rand, count, columns int) [][]float64 {
+	dense := make([][]float64, count)
+	for i := range dense {
+		if i > 0 && random.IntN(4) == 0 {
+			dense[i] = dense[random.IntN(i)]
+			continue
+		}
+		row, first, fill := make([]float64, columns), random.IntN(2)*random.IntN(columns), []float64{0.05, 0.3, 0.8, 1, 1}[random.IntN(5)]
+		row[first] = 1
+		for j := first + 1; j < columns; j++ {
+			if random.Float64() < fill {
+				row[j] = 0.01 + random.Float64()
+			}
+		}
+		dense[i] = row
+	}
+	return dense
+}
+
+// scramble writes dense rows as sparse ones, out of order, with split entries and explicit zeros.
+func scramble(random *rand.Rand, dense [][]float64) Rows {
+	rows := Rows{Columns: len(dense[0])}
+	for _, row := range dense {
+		for _, j := range random.Perm(len(row)) {
+			if row[j] == 1 {
+				rows.Indices, rows.Values = append(rows.Indices, int32(j), int32(j), 0), append(rows.Values, 0.5, 0.5, 0)
+			} else {
+				rows.Add(j, row[j])
+			}
+		}
+		rows.EndRow()
+	}
+	return rows
+}
+
+func normals(random *rand.Rand, n int) []float64 {
+	v := make([]float64, n)
+	for i := range v {
+		v[i] = random.NormFloat64()
+	}
+	return v
+}
+
+func plainMean(row, v []float64) float64 {
+	mean, sum := 0.0, 0.0
+	for j, p := range row {
+		mean, sum = mean+p*v[j], sum+p
+	}
+	return mean / sum
+}
+
+// The same test runs on the SIMD loops under wasm and on their twins natively.
+func TestProductsAgreeWithPlainLoops(t *testing.T) {
+	for seed := range uint64(150) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		columns := 1 + random.IntN(90)
+		dense := drawDense(random, 1+random.IntN(60), columns)
+		rows := Rows{Columns: columns, Values: slices.Concat(dense...)}
+		if seed%2 == 0 {
+			rows = scramble(random, dense)
+		}
+		m, fault := New(rows, Options{Normalize: true}, nil)
+		if fault != nil {
+			t.Fatalf("seed %d: %+v", seed, fault)
+		}
+		vectors := [4][]float64{normals(random, columns), normals(random, columns), normals(random, columns), normals(random, columns)}
+		quads, quadMeans := make([]Quad, columns), make([]Quad, m.Distinct())
+		Interleave(quads, 1, vectors[0], vectors[1], vectors[2], vectors[3])
+		m.QuadMeans(quadMeans, quads, nil)
+		means, some, mass, pushed := make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]float64, columns)
+		m.Means(means, vectors[0], nil)
+		set := m.NewRowSet()
+		set.AddRange(0, (len(dense)+1)/2)
+		m.MeansIn(some, vectors[0], set, nil)
+		total := 0.0
+		for i, row := range dense {
+			r := m.RowOf[i]
+			for lane, v := range vectors {
+				if got, want := quadMeans[r][lane], plainMean(row, v); !(math.Abs(got-want) < 1e-13) || !(math.Abs(means[r]-plainMean(row, vectors[0])) < 1e-13) {
+					t.Fatalf("seed %d, row %d, lane %d: got %v and %v, want %v", seed, i, lane, got, means[r], want)
+				}
+			}
+			if m.Mean(i, vectors[0]) != means[r] || (2*i < len(dense) && some[r] != means[r]) {
+				t.Fatalf("seed %d, row %d: the single products differ in their bits", seed, i)
+			}
+			mass[r]++
+			total += means[r]
+		}
+		if m.Push(pushed, mass, nil); !(math.Abs(Dot(pushed, vectors[0])-total) < 1e-11) {
+			t.Fatalf("seed %d: Push is not the transpose of Means", seed)
+		}
+	}
+}
+
+func TestEqualRowsAreStoredOnce(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	dense := slices.Repeat([][]float64{{1, 0, 0, 0}, {0, 0.25, 0.75, 0}, {0, 0.75, 0.25, 0}}, 5000)
+	for _, rows := range []Rows{{Columns: 4, Values: slices.Concat(dense...)}, scramble(random, dense)} {
+		if m, _ := New(rows, Options{}, nil); m.Distinct() != 3 || m.Entries() != 5 {
+			t.Errorf("%d distinct rows with %d entries, not 3 with 5", m.Distinct(), m.Entries())
+		}
+	}
+}
+
+// The unchecked loops rely on this: whatever New accepts is a stochastic matrix.
+func TestNewAcceptsOnlyLaws(t *testing.T) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000"} {
+		if err := options.Set(name, value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	entries := rapid.SampledFrom([]float64{0, 0.25, 0.5, 0.5, 1, 1, 1, -0.5, math.Copysign(0, -1), math.NaN(), math.Inf(1), 1e308, 5e-324})
+	rapid.Check(t, func(t *rapid.T) {
+		rows := Rows{Columns: rapid.IntRange(1, 4).Draw(t, "columns")}
+		for range rapid.IntRange(1, 3).Draw(t, "rows") {
+			for range rapid.IntRange(0, 6).Draw(t, "length") {
+				rows.Indices = append(rows.Indices, rapid.Int32Range(-1, 4).Draw(t, "column"))
+				rows.Values = append(rows.Values, entries.Draw(t, "entry"))
+			}
+			rows.EndRow()
+		}
+		m, fault := New(rows, Options{Normalize: rapid.Bool().Draw(t, "normalize")}, nil)
+		for r := 0; fault == nil && r < m.Distinct(); r++ {
+			columns, probabilities := m.DistinctRow(r)
+			sum := plainMean(slices.Repeat([]float64{1}, len(columns)), probabilities) * float64(len(columns))
+			if !slices.IsSorted(columns) || columns[0] < 0 || int(slices.Max(columns)) >= m.Columns || slices.Min(probabilities) < 0 || !(math.Abs(sum-1) < 1e-14) {
+				t.Fatalf("accepted %v with %v", columns, probabilities)
+			}
+		}
+	})
+}
+
+func TestTableLoopsAgreeWithPlainLoops(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	for width := 1; width < 40; width++ {
+		const count = 7
+		table := normals(random, count*width)
+		for s := range count * min(1, width-1) {
+			table[s*width+random.IntN(width)] = math.NaN()
+		}
+		least, greatest, first := make([]float64, count), make([]float64, count), make([]int32, count)
+		RowMin(least, table)
+		RowMax(greatest, table)
+		FirstAtMost(first, table, least)
+		for s := range count {
+			row := table[s*width : (s+1)*width]
+			numbers := slices.DeleteFunc(slices.Clone(row), math.IsNaN)
+			if least[s] != slices.Min(numbers) || greatest[s] != slices.Max(numbers) || int(first[s]) != slices.Index(row, least[s]) {
+				t.Fatalf("row %v: least %v at %d, greatest %v", row, least[s], first[s], greatest[s])
+			}
+		}
+	}
+}
+
+func TestEntrywiseLoopsAgreeWithPlainLoops(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	inPlace := func(change func(x, y []float64, most float64)) func(dst, x, y []float64) {
+		return func(dst, x, y []float64) { change(dst[:copy(dst, x)], y, 0.5) }
+	}
+	for name, operation := range map[string]struct {
+		loop  func(dst, x, y []float64)
+		plain func(x, y float64) float64
+	}{
+		"Add":       {Add, func(x, y float64) float64 { return x + y }},
+		"Subtract":  {Subtract, func(x, y float64) float64 { return x - y }},
+		"Min":       {Min, math.Min},
+		"Max":       {Max, math.Max},
+		"SumScaled": {func(dst, x, y []float64) { SumScaled(dst, x, 2, y) }, func(x, y float64) float64 { return x + 2*y }},
+		"Abs":       {func(dst, x, _ []float64) { Abs(dst, x) }, func(x, _ float64) float64 { return math.Abs(x) }},
+		"Raise":     {inPlace(Raise), func(x, y float64) float64 { return max(x, min(y, x+0.5)) }},
+		"Lower":     {inPlace(Lower), func(x, y float64) float64 { return min(x, max(y, x-0.5)) }},
+	} {
+		for n := range 20 {
+			dst, x, y := make([]float64, n+1), normals(random, n), normals(random, n)
+			operation.loop(dst[:n], x, y)
+			for i := range x {
+				if dst[i] != operation.plain(x[i], y[i]) || dst[n] != 0 {
+					t.Fatalf("%s of length %d is wrong at %d, or wrote past its end", name, n, i)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package mdp
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"mdpbounds/core/kernel"
+)
+
+// Skipping states must change no bit of a value and no tie-break, at any scale, with ties and forbidden actions.
+func TestSkippingChangesNothing(t *testing.T) {
+	skipped := 0
+	for seed := range uint64(120) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		states, actions, scale := 2+random.IntN(60), 1+random.IntN(12), []float64{1e-12, 1, 1e12}[seed%3]
+		rows, cost := kernel.Rows{Columns: states}, make([]float64, states*actions)
+		for pair := range cost {
+			cost[pair] = scale * []float64{random.Float64(), float64(random.IntN(3))}[seed%2]
+			if pair%actions > 0 && random.IntN(8) == 0 {
+				cost[pair] = math.Inf(1)
+			}
+			for range 1 + random.IntN(3) {
+				rows.Add(random.IntN(states), 1)
+			}
+			rows.EndRow()
+		}
+		p, _ := kernel.New(rows, kernel.Options{Normalize: true}, nil)
+		stage, discount, unit := NewStage(cost, p), []float64{0.5, 0.95, 1}[random.IntN(3)], min(1, scale)
+		optimizer, dynamics := NewOptimizer(states, discount, unit, nil), NewDynamics(discount, nil)
+		v, q := make([]float64, states), make([]float64, len(cost))
+		for step := range 60 {
+			dynamics.Q(q, stage, v)
+			optimizer.Step(stage, v)
+			skipped += states - len(optimizer.open)
+			for s := range v {
+				row := q[s*actions : (s+1)*actions]
+				v[s] = slices.Min(row)
+				first := slices.IndexFunc(row, func(x float64) bool { return x <= v[s]+TieTolerance(v[s], unit) })
+				if optimizer.Value[s] != v[s] || int(optimizer.Policy[s]) != first {
+					t.Fatalf("seed %d, step %d, state %d: %v by action %d, not %v by %d", seed, step, s, optimizer.Value[s], optimizer.Policy[s], v[s], first)
+				}
+			}
+		}
+	}
+	if skipped < 100_000 {
+		t.Errorf("only %d states were skipped", skipped)
+	}
+}
