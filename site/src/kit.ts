@@ -3,7 +3,7 @@ export { type Axis, extent, type Frame } from "./charts/axes.js";
 export { chart } from "./charts/chart.js";
 export { heatmap } from "./charts/heatmap.js";
 export { legend, stats, tint } from "./charts/legend.js";
-export { band, bars, type Dash, dots, line, type Mark } from "./charts/marks.js";
+export { band, bars, type Dash, dots, keyed, line, type Mark } from "./charts/marks.js";
 export { panel, row } from "./charts/panel.js";
 export { ramp } from "./charts/ramps.js";
 export { select, toggle } from "./controls/choices.js";

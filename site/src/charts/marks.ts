@@ -120,3 +120,8 @@ export function dots(spec: Series & { y: Numbers; radius?: number }): Mark {
     },
   };
 }
+
+/** Names a mark in the legend but not in the readout, for one whose coordinates mean nothing. Give `x` a domain. */
+export function keyed(mark: Mark, label: string): Mark {
+  return { ...mark, label, x: [] };
+}
