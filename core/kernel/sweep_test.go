@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func TestSweepSolvesForStayingPut(t *testing.T) {
+func TestSweep(t *testing.T) {
 	// State 0 absorbs. State 1 gets there half the time, or surely at a higher cost. State 2 may slip to 3.
 	m, _ := New(Rows{Columns: 4, Values: []float64{
 		1, 0, 0, 0, 1, 0, 0, 0,
@@ -18,29 +18,42 @@ func TestSweepSolvesForStayingPut(t *testing.T) {
 	}}, Options{}, nil)
 	w := &Sweep{
 		Cost: []float64{1, 2, 9, 1, 1, math.Inf(1), 3, 2}, Discount: 0.5,
-		Value: make([]float64, 4), Unvalued: []float64{1, 1, 1, 1}, Policy: make([]int32, 4),
+		Value: make([]float64, 4), Unreached: []float64{1, 1, 1, 1}, Policy: make([]int32, 4),
 	}
 	m.Sweep(w, []int32{3, 2, 1, 0})
-	if !slices.Equal(w.Value, []float64{2, 2, 2, 3}) || !slices.Equal(w.Policy, []int32{0, 1, 0, 1}) || MaxAbs(w.Unvalued) != 0 {
+	if !slices.Equal(w.Value, []float64{2, 2, 2, 3}) || !slices.Equal(w.Policy, []int32{0, 1, 0, 1}) || MaxAbs(w.Unreached) != 0 {
+		t.Errorf("%+v", w)
+	}
+	// A later pass uses each new value at once.
+	w.Unreached, w.Value = nil, []float64{0, 8, 8, 8}
+	m.Sweep(w, []int32{3, 2, 1, 0})
+	if !slices.Equal(w.Value, []float64{1, 3.25, 3.53125, 3.765625}) {
 		t.Errorf("%+v", w)
 	}
 }
 
-func TestTriangleSubstitutesBothWays(t *testing.T) {
-	const n = 7
-	var lower, upper Triangle
-	lower.Reset(n)
-	upper.Reset(n)
-	for i := range int32(n - 1) {
-		lower.Add(i+1, i, 2)
-		upper.Add(i, i+1, 2)
+func TestFactorsAreExactOnALine(t *testing.T) {
+	const n, discount = 11, 0.99
+	rows, order, cost := Rows{Columns: n}, make([]int32, n), make([]float64, n)
+	for s := range n {
+		rows.Add(max(s-1, 0), 1)
+		rows.Add(min(s+1, n-1), float64(1+s%3))
+		rows.EndRow()
+		order[s], cost[s] = int32(s), float64(s*s)
 	}
-	x, y := slices.Repeat([]float64{1}, n), slices.Repeat([]float64{1}, n)
-	lower.Forward(x, nil)
-	upper.Backward(y, nil)
-	slices.Reverse(y)
-	if want := []float64{1, 3, 7, 15, 31, 63, 127}; !slices.Equal(x, want) || !slices.Equal(y, want) {
-		t.Errorf("forward %v, backward %v", x, y)
+	m, _ := New(rows, Options{Normalize: true}, nil)
+	f, v, image := NewFactors(n, nil), slices.Clone(cost), make([]float64, n)
+	f.Eliminate(m, discount, order, 2*n)
+	f.Enter(v)
+	f.Apply(image, v)
+	if Subtract(image, image, v); MaxAbs(image) > 1e-10 {
+		t.Errorf("Apply is not the identity: %v", image)
+	}
+	f.Leave(v)
+	for s, value := range v {
+		if want := cost[s] + discount*m.Mean(s, v); math.Abs(value-want) > 1e-10 {
+			t.Errorf("state %d: %v, want %v", s, value, want)
+		}
 	}
 }
 

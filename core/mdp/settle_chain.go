@@ -21,7 +21,9 @@ type chainSolver struct {
 	byValue bool
 	budget  int
 
-	factors              factors
+	factors *kernel.Factors
+	// factored is the matrix that factors holds.
+	factored             *kernel.Matrix
 	krylov               krylov
 	dynamics             *Dynamics
 	residual, correction []float64
@@ -40,7 +42,8 @@ const (
 func newChainSolver(states int, discount float64, pace *kernel.Pace) *chainSolver {
 	x := &chainSolver{
 		discount: discount, pace: pace, budget: firstBudget, dynamics: NewDynamics(discount, pace),
-		ranked: make([]int32, states), spare: make([]int32, states), keys: make([]uint32, states),
+		factors: kernel.NewFactors(states, pace),
+		ranked:  make([]int32, states), spare: make([]int32, states), keys: make([]uint32, states),
 		residual: make([]float64, states), correction: make([]float64, states),
 	}
 	for s := range x.ranked {
@@ -53,8 +56,8 @@ func newChainSolver(states int, discount float64, pace *kernel.Pace) *chainSolve
 // reduction or the steps run out. base, if not nil, is what v is a correction to.
 func (x *chainSolver) solve(chain *Stage, v, base []float64, reduction float64) {
 	reduction = max(reduction, finestReduction)
-	eliminate := unsharedEntries(chain.P, x.pace) > 0
-	for reduction < 1 {
+	entries := unsharedEntries(chain.P, x.pace)
+	for {
 		size := x.measure(chain, v)
 		if size < 0x1p-1000 {
 			return
@@ -62,11 +65,14 @@ func (x *chainSolver) solve(chain *Stage, v, base []float64, reduction float64) 
 		// Scaled to 1, its squares neither overflow nor vanish.
 		kernel.Scale(x.residual, 1/size, x.residual)
 		var reached float64
-		if eliminate {
-			x.factors.eliminate(chain.P, x.discount, x.order(chain, v, base), x.pace)
-			x.factors.enter(x.residual)
-			reached = x.krylov.solve(x.factors.apply, x.correction, x.residual, reduction, x.budget, x.pace)
-			x.factors.leave(x.correction)
+		if entries > 0 {
+			if x.factored != chain.P {
+				x.factors.Eliminate(chain.P, x.discount, x.order(chain), entries)
+				x.factored = chain.P
+			}
+			x.factors.Enter(x.residual)
+			reached = x.krylov.solve(x.factors.Apply, x.correction, x.residual, reduction, x.budget, x.pace)
+			x.factors.Leave(x.correction)
 		} else {
 			reached = x.krylov.solve(func(dst, y []float64) {
 				clear(dst)
@@ -75,17 +81,21 @@ func (x *chainSolver) solve(chain *Stage, v, base []float64, reduction float64) 
 			}, x.correction, x.residual, reduction, x.budget, x.pace)
 		}
 		kernel.Scale(x.correction, size, x.correction)
-		kernel.AddScaled(x.correction, 1, v)
+		kernel.Add(x.correction, x.correction, v)
 		sound := kernel.Dot(x.correction, x.correction) <= math.MaxFloat64
 		if sound && (reached <= reduction || x.measure(chain, x.correction) < size) {
 			copy(v, x.correction)
 			reduction /= reached
 		}
-		if reduction >= 1 || x.budget >= min(largestBudget, 4*len(v)+firstBudget) {
-			x.byValue = x.byValue != (reduction < 1)
+		if reduction >= 1 {
 			return
 		}
-		x.byValue, x.budget = !x.byValue, x.budget*3/2
+		x.byValue, x.factored = !x.byValue, nil
+		x.rank(v, base)
+		if x.budget >= min(largestBudget, 4*len(v)+firstBudget) {
+			return
+		}
+		x.budget += x.budget / 2
 	}
 }
 
@@ -108,12 +118,11 @@ func (x *chainSolver) measure(chain *Stage, v []float64) float64 {
 	return kernel.MaxAbs(x.residual)
 }
 
-func (x *chainSolver) order(chain *Stage, v, base []float64) []int32 {
+func (x *chainSolver) order(chain *Stage) []int32 {
 	if x.byValue {
-		x.rank(v, base)
 		return x.ranked
 	}
-	return postOrder(len(v), func(s int32) []int32 {
+	return postOrder(chain.States(), func(s int32) []int32 {
 		columns, _ := chain.P.Row(int(s))
 		return columns
 	}, x.pace)
@@ -125,7 +134,7 @@ func (x *chainSolver) rank(v, base []float64) {
 	values := x.correction
 	copy(values, v)
 	if base != nil {
-		kernel.AddScaled(values, 1, base)
+		kernel.Add(values, values, base)
 	}
 	middle, radius := midrange(values)
 	for s, value := range values {

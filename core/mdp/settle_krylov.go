@@ -6,6 +6,9 @@ import (
 	"mdpbounds/core/kernel"
 )
 
+// leastMoves costs about as much as preparing a solve, and often spares the next.
+const leastMoves = 6
+
 // krylov is the workspace of van der Vorst's BiCGSTAB.
 type krylov struct {
 	shadow, x, p, ap, ar []float64
@@ -26,7 +29,7 @@ func (k *krylov) solve(apply func(dst, x []float64), best, r []float64, reductio
 	clear(k.x)
 	clear(best)
 	copy(k.p, r)
-	first, reached := kernel.Dot(r, r), 1.0
+	first, reached, taken := kernel.Dot(r, r), 1.0, 0
 	// advance moves x along direction, whose image is given, and says whether to stop.
 	advance := func(length float64, direction, image []float64) bool {
 		kernel.AddScaled(k.x, length, direction)
@@ -37,7 +40,8 @@ func (k *krylov) solve(apply func(dst, x []float64), best, r []float64, reductio
 			copy(best, k.x)
 		}
 		pace.Spend(300 + 6*len(r))
-		return reached <= reduction || !(share <= math.MaxFloat64)
+		taken++
+		return reached <= finestReduction || (reached <= reduction && taken >= leastMoves) || !(share <= math.MaxFloat64)
 	}
 	rho := kernel.Dot(k.shadow, r)
 	for range steps {
@@ -54,8 +58,7 @@ func (k *krylov) solve(apply func(dst, x []float64), best, r []float64, reductio
 		previous := rho
 		rho = kernel.Dot(k.shadow, r)
 		kernel.AddScaled(k.p, -omega, k.ap)
-		kernel.Scale(k.p, rho/previous*alpha/omega, k.p)
-		kernel.AddScaled(k.p, 1, r)
+		kernel.SumScaled(k.p, r, rho/previous*alpha/omega, k.p)
 	}
 	return reached
 }

@@ -32,6 +32,8 @@ const (
 	sweepsPerHalving = 6
 	// patience is how many rounds may fail to halve a span that is close to rounding.
 	patience = 3
+	// roughPatience is how many may fail to halve it before rough evaluations are given up.
+	roughPatience = 20
 )
 
 func newPolicySearch(states int, precision Precision, pace *kernel.Pace) *policySearch {
@@ -79,7 +81,8 @@ func (x *policySearch) run(stage *Stage, start []float64, allowed func(size floa
 
 		enough := max(aim/tail/2, noise/8)
 		if x.slow != nil {
-			x.slow.improve(stage, v, x.base, enough/radius)
+			x.slow.careful = x.slow.careful || idle > roughPatience
+			x.slow.improve(stage, o, v, x.base, enough/radius)
 		} else if round == quickRounds || !x.sweepPolicy(stage, v, radius, enough) {
 			x.slow = newSlowSearch(stage, x.Discount, x.pace)
 			copy(v, o.Value)

@@ -6,66 +6,89 @@ import (
 	"mdpbounds/core/kernel"
 )
 
+const (
+	// An evaluation shrinks the residual by these shares, until the policy stays the same.
+	firstReduction = 1e-3
+	roundReduction = 0.1
+	sweepsPerRound = 2
+)
+
 // slowSearch takes over where news travels a step a sweep, as in mazes, queues and
 // cycles. It improves policies by Gauss-Seidel sweeps, and solves for their values.
 type slowSearch struct {
 	sweep kernel.Sweep
 	// work is the cost of a sweep, or 0 where sweeps do not pay.
-	work   int
+	work int
+	// policy was the last to be evaluated.
 	policy []int32
-	solver *chainSolver
-	pace   *kernel.Pace
+	before []float64
+	// careful has every policy evaluated in full, so that each is better than the last.
+	careful bool
+	solver  *chainSolver
+	pace    *kernel.Pace
 }
 
 func newSlowSearch(stage *Stage, discount float64, pace *kernel.Pace) *slowSearch {
 	states := stage.States()
 	x := &slowSearch{
-		sweep:  kernel.Sweep{Discount: discount, Unvalued: make([]float64, states)},
-		policy: make([]int32, states), solver: newChainSolver(states, discount, pace), pace: pace,
+		sweep:  kernel.Sweep{Discount: discount, Policy: make([]int32, states)},
+		policy: make([]int32, states), before: make([]float64, states),
+		solver: newChainSolver(states, discount, pace), pace: pace,
 	}
 	if stage.Actions > 1 {
-		x.work = 3 * unsharedEntries(stage.P, pace)
+		x.work = 2 * unsharedEntries(stage.P, pace)
 	}
 	return x
 }
 
 // begin replaces v with the values of a first policy. From cold, that comes of one sweep
 // outward from the best state, which gives every state a direction, however far off.
-func (x *slowSearch) begin(stage *Stage, v []float64, greedy []int32, cold bool) {
-	// Where sweeps do not pay, this stays the optimizer's own policy.
-	x.sweep.Policy = greedy
+func (x *slowSearch) begin(stage *Stage, v []float64, policy []int32, cold bool) {
 	if x.work > 0 {
-		x.sweep.Policy = slices.Clone(greedy)
 		x.solver.rank(v, nil)
-		if cold {
-			x.solver.ranked = newPredecessors(stage, x.pace).outward(x.solver.ranked)
-			clear(v)
-			kernel.Shift(x.sweep.Unvalued, x.sweep.Unvalued, 1)
-			x.sweepAll(stage, v)
-		}
+		x.solver.byValue = true
 	}
-	adopt(x.policy, x.sweep.Policy)
+	if x.work > 0 && cold {
+		x.solver.ranked = newPredecessors(stage, x.pace).outward(x.solver.ranked)
+		clear(v)
+		x.sweep.Unreached = make([]float64, len(v))
+		kernel.Fill(x.sweep.Unreached, 1)
+		x.sweepAll(stage, v)
+		policy, x.sweep.Unreached = x.sweep.Policy, nil
+	}
+	copy(x.policy, policy)
 	x.solver.solve(chainOf(stage, x.policy, x.pace), v, nil, firstReduction)
 }
 
-const (
-	// The first policy is evaluated closely, since values that are too hopeful lure the next into loops.
-	firstReduction = 1e-6
-	// Later ones are evaluated roughly, until few states change action.
-	roundReduction = 1e-2
-	sweepsPerRound = 2
-)
-
-// improve takes one round of policy iteration. The residual need not fall below the share enough.
-func (x *slowSearch) improve(stage *Stage, v, base []float64, enough float64) {
-	if x.work > 0 {
+// improve takes one round of policy iteration, on from the optimizer's step. The residual
+// need not fall below the share enough.
+func (x *slowSearch) improve(stage *Stage, o *Optimizer, v, base []float64, enough float64) {
+	copy(x.before, v)
+	policy := o.Policy
+	// Once nearly all states are sure of their action, a sweep has no news to carry.
+	if x.work > 0 && 20*len(o.open) > len(v) {
 		x.solver.rank(v, base)
 		for range sweepsPerRound {
 			x.sweepAll(stage, v)
 		}
+		policy = x.sweep.Policy
 	}
-	share := adopt(x.policy, x.sweep.Policy)
-	x.solver.solve(chainOf(stage, x.policy, x.pace), v, base, max(enough/8, roundReduction*min(1, 100*share)))
+	reduction := enough / 8
+	if !x.careful && !slices.Equal(policy, x.policy) {
+		reduction = roundReduction
+	}
+	x.solver.solve(chainOf(stage, policy, x.pace), v, base, min(reduction, roundReduction))
+
+	// Values that are too hopeful can lure the policy into a loop, whose cost then drowns
+	// all that they knew. So go back to the last policy, and take no more chances.
+	_, spread := midrange(x.before)
+	kernel.Subtract(x.before, v, x.before)
+	if _, rise := kernel.Range(x.before); rise > spread && !x.careful && base == nil {
+		x.careful, policy = true, x.policy
+		kernel.Subtract(v, v, x.before)
+		x.solver.solve(chainOf(stage, policy, x.pace), v, base, 0)
+	}
+	copy(x.policy, policy)
 }
 
 // sweepAll goes from the best state to the worst, against the flow of a good policy.

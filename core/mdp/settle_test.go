@@ -129,3 +129,18 @@ func TestSettleStopsAtTheLastDiscountBelowOne(t *testing.T) {
 		}
 	}
 }
+
+func TestHopefulValuesDoNotDrownTheSearch(t *testing.T) {
+	// These values make staying in the first corner look best, which costs a million.
+	const side, discount = 12, 0.999999
+	stage := mazeStage(side, 1, 0.2)
+	fixed := mustSettle(t, stage, discount, nil)
+	v, search, step := slices.Clone(fixed.Value), newSlowSearch(stage, discount, nil), NewOptimizer(side*side, discount, 1, nil)
+	search.begin(stage, v, fixed.Policy, false)
+	v[0], v[1], v[side] = -20, -15, -15
+	step.Step(stage, v)
+	search.improve(stage, step, v, nil, 1e-12)
+	if kernel.Subtract(v, v, fixed.Value); !search.careful || kernel.MaxAbs(v) > 1e-6 {
+		t.Errorf("careful is %v, and the values are off by %g", search.careful, kernel.MaxAbs(v))
+	}
+}
