@@ -22,6 +22,8 @@ type Errors struct {
 type StageErrors struct {
 	Cost        Limits
 	Transitions Spread
+	// PerStep says that Cost limits the cost of each step to a next state, and not their mean.
+	PerStep bool
 }
 
 // Limits is the ends of an error.

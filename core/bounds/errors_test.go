@@ -118,7 +118,7 @@ func (d dice) errors(hat *plain) *Errors {
 	}
 	s, pairs := hat.states(), hat.states()*hat.actions()
 	errors := &Errors{Distance: d.distance(), Stages: tabulate(len(hat.cost), func(int) *StageErrors {
-		return &StageErrors{Limits{spread(-2, 1, s, pairs), spread(2, 1, s, pairs)}, spread(1, 0, 1, s, pairs)}
+		return &StageErrors{Cost: Limits{spread(-2, 1, s, pairs), spread(2, 1, s, pairs)}, Transitions: spread(1, 0, 1, s, pairs)}
 	})}
 	if hat.horizon > 0 {
 		errors.Terminal = Limits{spread(-2, 1, s), spread(2, 1, s)}

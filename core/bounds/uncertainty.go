@@ -41,7 +41,10 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 	if err != nil {
 		return nil, mdp.Within("abstraction.model", err)
 	}
-	errors := options.Errors
+	errors, err := withMeanCosts(options.Errors, m, distance, metric, options.Pace)
+	if err != nil {
+		return nil, err
+	}
 	if pair.Truth != nil {
 		if errors, err = measure(pair, metric, errors, options.Pace); err != nil {
 			return nil, err

@@ -100,6 +100,22 @@ func (s *Stage) CostMet(pair, next int) float64 {
 	return met
 }
 
+// CostsByNext says whether costs were given for each next state.
+func (s *Stage) CostsByNext() bool { return s.byNext != nil }
+
+// SpreadCosts sets dst to the pair's cost for each next state. It needs CostsByNext.
+func (s *Stage) SpreadCosts(dst []float64, pair int) {
+	columns, values := s.byNext.Row(pair)
+	if s.byNext.Offsets == nil {
+		copy(dst, values)
+		return
+	}
+	clear(dst)
+	for k, column := range columns {
+		dst[column] += values[k]
+	}
+}
+
 // CostSpan returns how far apart the pair's costs can be, over all next states.
 func (s *Stage) CostSpan(pair int) float64 {
 	if s.byNext == nil {

@@ -184,6 +184,38 @@ test("a bound that does not apply is omitted, and asking for it is an error", as
   assert.match((await computeBounds(truth, { model: estimate }, { ipm: "kolmogorov" })).omitted.robust, /kolmogorov/);
 });
 
+test("a wrong row makes the mean of a reward that depends on the next state wrong too", async () => {
+  const lottery = (first) => ({
+    reward: [
+      [
+        [0, 1],
+        [0, 1],
+      ],
+      [
+        [0, 0],
+        [0, 0],
+      ],
+    ],
+    transitions: [
+      [
+        [1 - first, first],
+        [0.505, 0.495],
+      ],
+      [
+        [0, 1],
+        [0, 1],
+      ],
+    ],
+    horizon: 1,
+  });
+  assertClose((await computeBounds(lottery(0.49), { model: lottery(0.5) })).exact.gap[0][0], 0.005);
+  for (const [ipm, transitions] of Object.entries({ tv: 0.01, l1: 0.02, wasserstein: 0.01 })) {
+    const { bound, errors } = await computeBounds(null, { model: lottery(0.5), errors: { transitions, ipm } });
+    assertClose(bound[0][0], 0.51 - 0.005 - 0.49);
+    assert.deepEqual((await computeBounds(null, { model: lottery(0.5), errors })).bound, bound);
+  }
+});
+
 test("an infinite bound is written as text", async () => {
   const model = { cost: [[0], [1]], transitions: [[[1, 0]], [[0, 1]]], discount: 0.95 };
   const result = await computeBounds(null, { model, errors: { transitions: [0, 0.9] } });

@@ -16,6 +16,8 @@ func readErrors(value wire.Value, m *mdp.Model) (errors *bounds.Errors, err erro
 	errors = &bounds.Errors{Confidence: value.Get("confidence").Number()}
 	for _, given := range value.Get("stages").List() {
 		stage := &bounds.StageErrors{Transitions: given.Get("transitions").Get("size").Floats()}
+		// Limits are on the mean, as results give them. A size, or none, is what people know of each step.
+		stage.PerStep = !given.Get("cost").Get("low").Given() && !given.Get("cost").Get("high").Given()
 		if stage.Cost, err = readLimits(given.Get("cost"), m); err != nil {
 			return nil, err
 		}

@@ -21,7 +21,7 @@ Examples
   mdp-bounds --example sensor --set q=0.45 --candidates example
   mdp-bounds solve cliff.json --discount 0.9
   mdp-bounds bounds lake.json --discount 0.9 --initial 0 \\
-      --transition-error 0.001 --reward-error 0.001
+      --transition-error 0.001
   mdp-bounds bounds true.csv estimate.csv --horizon 20 --max-gap 0.5
   mdp-bounds learn log.csv --discount 0.9 --csv > certificate.csv
   mdp-bounds steer walk.csv --horizon 5 --source home --target home=0.7,shop=0.3

@@ -9,7 +9,6 @@ import {
   type ResultLabels,
   runProblem,
 } from "../node.js";
-import { shapeOf } from "../read/arrays.js";
 import { given, isRecord } from "../read/basic.js";
 import { misuse } from "./failure.js";
 import { type Keys, readJSON } from "./files.js";
@@ -90,9 +89,6 @@ function withErrors(problem: Inputs["problem"], flags: Flags, { endsInAddedState
   const abstraction = (alone ? { model: problem.model } : problem.abstraction) as Keys;
   const model = (abstraction.model ?? problem.model) as Model | undefined;
   const sense = senseOf(model);
-  const byNext = [model, ...(model?.stages ?? [])].some(
-    (part) => isRecord(part?.[sense]) || shapeOf(part?.[sense]).length > 2,
-  );
   const spread = (error: number | undefined) =>
     error !== undefined && error > 0 && alone && endsInAddedState && typeof model?.states === "number"
       ? new Float64Array(model.states).fill(error, 0, -1)
@@ -101,12 +97,6 @@ function withErrors(problem: Inputs["problem"], flags: Flags, { endsInAddedState
     ...(abstraction.errors as Keys | undefined),
     ...stated({ [sense]: spread(cost), transitions: spread(transitions) }),
   };
-  if ((alone || !given(problem.model)) && byNext && !(sense in errors)) {
-    throw misuse(
-      `This model's ${sense}s depend on the next state, so wrong transitions make their means wrong too. ` +
-        `Give --${sense}-error. In tv, the transition error times the range of the ${sense}s is enough.`,
-    );
-  }
   return { ...problem, model: alone ? null : problem.model, abstraction: { ...abstraction, errors } };
 }
 
