@@ -1,6 +1,9 @@
 // Bundles the shim into js/dist. Its argument is the root of the Go toolchain that built the module.
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { goRuntime } from "./go-runtime.mjs";
+import { noticesOf } from "./notices.mjs";
 
 const goRoot = process.argv[2];
 
@@ -12,8 +15,15 @@ const builtPackage = {
   },
 };
 
-const shared = { bundle: true, target: "es2022", outdir: "js/dist", plugins: [goRuntime(goRoot)], logLevel: "warning" };
-await Promise.all([
+const shared = {
+  bundle: true,
+  target: "es2022",
+  outdir: "js/dist",
+  plugins: [goRuntime(goRoot)],
+  logLevel: "warning",
+  metafile: true,
+};
+const bundles = await Promise.all([
   build({ ...shared, entryPoints: ["js/src/node.ts"], format: "esm", platform: "node" }),
   build({
     ...shared,
@@ -26,3 +36,5 @@ await Promise.all([
   // A classic script, since only that kind can be imported by a worker of another origin without CORS.
   build({ ...shared, entryPoints: ["js/src/worker.ts"], format: "iife", minify: true }),
 ]);
+const goNotice = `Go: its runtime in mdp-bounds.wasm, and wasm_exec.js\n\n${await readFile(join(goRoot, "LICENSE"), "utf8")}`;
+await writeFile("js/dist/NOTICES.txt", goNotice + (await noticesOf(bundles)));

@@ -16,7 +16,7 @@ for (const page of pages) {
 
   for (const { 1: code, index } of text.matchAll(/^```js\n(.*?)^```/gms)) {
     test(`${page}, line ${text.slice(0, index).split("\n").length}`, async () => {
-      const separate = 'const log = console.log; console.log = (...parts) => { log(...parts); log("␞"); };\n';
+      const separate = '{ const { log } = console; console.log = (...parts) => { log(...parts); log("␞"); }; }\n';
       const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", separate + code], {
         cwd: root,
       });

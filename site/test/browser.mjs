@@ -1,15 +1,11 @@
 // What the browser tests, the screenshots and the benchmark share.
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../../js/test/browser/chromium.mjs";
 import { serve } from "../build/server.mjs";
-
-const quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
 /** Serves site/dist and starts Chromium. `close` ends both. */
 export async function startSite(serverOptions) {
   const server = await serve("site/dist", serverOptions);
-  const executablePath = execFileSync("js/scripts/chromium.sh", { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: quiet });
+  const browser = await launchChromium();
   return {
     url: server.url,
     /** Opens a page of the site, or any address. `page.faults` gathers its errors, `page.asked` its requests. */

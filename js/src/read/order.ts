@@ -19,7 +19,7 @@ function sumsAlong(table: unknown, shape: number[], axis: number): boolean {
   const sums = new Float64Array(shape.reduce((size, length, k) => (k === axis ? size : size * length), 1));
   const add = (level: unknown, depth: number, at: number): boolean => {
     if (depth === shape.length) {
-      sums[at] = (sums[at] as number) + (level as number);
+      if (typeof level === "number") sums[at] = (sums[at] as number) + level;
       return typeof level === "number";
     }
     if (!isList(level) || level.length !== shape[depth]) return false;

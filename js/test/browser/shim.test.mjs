@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { serve } from "../../../site/build/server.mjs";
+import { testdata } from "../support.mjs";
+import { launchChromium } from "./chromium.mjs";
+
+const machine = testdata("machine.json");
+let missing = false;
+function intercept(request, response) {
+  const { pathname, searchParams } = new URL(request.url, "http://page");
+  response.setHeader("Access-Control-Allow-Origin", "*");
+  if (missing && pathname.endsWith(".wasm")) response.writeHead(404).end();
+  if (pathname !== "/") return;
+  if (searchParams.has("policy")) response.setHeader("Content-Security-Policy", searchParams.get("policy"));
+  response.writeHead(200, { "Content-Type": "text/html" }).end("<!doctype html><title>Test</title>");
+}
+const [home, elsewhere, browser] = await Promise.all([
+  serve("js/dist", { intercept }),
+  serve("js/dist", { intercept }),
+  launchChromium(),
+]);
+after(async () => {
+  await browser.close();
+  home.close();
+  elsewhere.close();
+});
+
+const hosts = [
+  { name: "in a worker", from: home, workers: 1 },
+  { name: "from another origin", from: elsewhere, workers: 1 },
+  { name: "where workers are forbidden", from: home, workers: 0, policy: "worker-src 'none'" },
+];
+
+for (const { name, from, workers, policy } of hosts) {
+  test(`calls overlap, report, stop and fail cleanly ${name}`, async () => {
+    const page = await browser.newPage();
+    await page.goto(policy ? `${home.url}?policy=${policy}` : home.url);
+    const seen = await page.evaluate(
+      async ([script, { truth, estimate }]) => {
+        const globals = new Set(Object.getOwnPropertyNames(window));
+        const { computeBounds, load, solve } = await import(script);
+        const controller = new AbortController();
+        const ring = {
+          states: 500,
+          actions: 1,
+          cost: (s) => s,
+          transitions: (s) => [[(s + 1) % 500, 1]],
+          horizon: 1e7,
+        };
+        let long;
+        await new Promise((onProgress) => {
+          long = solve(ring, {
+            keep: "first",
+            signal: controller.signal,
+            onProgress: (done) => done > 0.5 && onProgress(),
+          });
+        });
+        // The page keeps drawing while that call runs, or this would never end.
+        for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+        const cost = Float64Array.from(truth.cost.flat());
+        const result = await computeBounds(await load({ ...truth, cost }), { model: estimate });
+        const failure = await solve({ ...truth, cost: cost.with(1, NaN) }).catch(({ code, path }) => ({ code, path }));
+        controller.abort("enough");
+        return {
+          gap: JSON.parse(JSON.stringify(result)).exact.gap,
+          failure,
+          reason: await long.catch((reason) => reason),
+          next: (await solve(truth)).value[0][1],
+          inputKept: cost.length,
+          newGlobals: Object.getOwnPropertyNames(window).filter((key) => !globals.has(key)),
+        };
+      },
+      [`${from.url}browser.js`, machine],
+    );
+    assert.deepEqual(seen, {
+      gap: machine.right.gap,
+      failure: { code: "invalid-input", path: "model.cost[0][1]" },
+      reason: "enough",
+      next: 3,
+      inputKept: 4,
+      newGlobals: [],
+    });
+    assert.equal(page.workers().length, workers);
+    await page.close();
+  });
+}
+
+test("a module that does not load fails that call alone", async () => {
+  const page = await browser.newPage();
+  await page.goto(home.url);
+  const attempt = () =>
+    page.evaluate(async (truth) => {
+      const { solve } = await import("/browser.js");
+      return solve(truth).then(
+        ({ value }) => value[0][1],
+        ({ code, message }) => `${code}: ${message}`,
+      );
+    }, machine.truth);
+  missing = true;
+  assert.match(await attempt(), /^load-failed: .*404/);
+  missing = false;
+  assert.equal(await attempt(), 3);
+});
