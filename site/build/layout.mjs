@@ -21,7 +21,7 @@ ${body}
 `;
 }
 
-export function masthead(chapters, address, current) {
+function masthead(chapters, address, current) {
   const link = (chapter) =>
     `<a href="${address(chapter.name)}" title="${chapter.title}" aria-label="${chapter.number}. ${chapter.title}"${
       chapter === current ? ' aria-current="page"' : ""
@@ -35,7 +35,7 @@ export function masthead(chapters, address, current) {
 </header>`;
 }
 
-export function chapterText(chapter, chapters, address) {
+function chapterText(chapter, chapters, address) {
   const neighbour = (offset, relation, words) => {
     const other = chapters[chapters.indexOf(chapter) + offset];
     return other ? `<a rel="${relation}" href="${address(other.name)}"><small>${words}</small>${other.title}</a>` : "";
@@ -47,10 +47,24 @@ ${chapter.body.replace(/href="([a-z-]+)\.html"/g, (_, name) => `href="${address(
 <div class="onward">${neighbour(-1, "prev", "Previous")}${neighbour(1, "next", "Next")}</div>`;
 }
 
-export function homeText(home, chapters, address) {
+function homeText(home, chapters, address) {
   const card = ({ name, number, title, summary }) =>
     `<li><span class="number">${number}</span><h3><a href="${address(name)}">${title}</a></h3>${summary}</li>`;
   return home.replace("<!-- chapters -->", () => `<ol class="cards">${chapters.map(card).join("\n")}</ol>`);
 }
 
-export const linkedText = `<h1>Figure</h1><div id="figure"></div>`;
+/** Every page: its name, its title and its body. */
+export function pagesOf(home, chapters, address) {
+  const page = (name, title, text, current) => ({
+    name,
+    title,
+    body: `${masthead(chapters, address, current)}\n<main class="text ${name}-page">\n${text}\n</main>`,
+  });
+  return [
+    page("index", siteName, homeText(home, chapters, address)),
+    page("figure", siteName, '<h1>Figure</h1><div id="figure"></div>'),
+    ...chapters.map((chapter) =>
+      page(chapter.name, `${chapter.title} · ${siteName}`, chapterText(chapter, chapters, address), chapter),
+    ),
+  ];
+}

@@ -7,13 +7,22 @@ const macros = {
   "\\DYNAMICS": "\\mathcal{D}",
   "\\MISMATCH": "\\Delta",
   "\\ALPHABET": "\\mathcal{#1}",
+  // Chromium lifts a script above the hat of its base, unless the hat takes no room.
+  "\\lowhat": "{\\smash{\\hat{#1}}\\vphantom{#1}}",
+  "\\star": "{\\class{star}{\\text{⋆}}}",
   "\\E": "\\mathbb{E}",
   "\\KL": "\\operatorname{KL}",
   "\\tint": "\\class{tint-#1}{#2}",
 };
 
 const typeset = (tex, displayMode) =>
-  temml.renderToString(tex, { displayMode, macros: { ...macros }, throwOnError: true, trust: true, wrap: "tex" });
+  temml.renderToString(tex.replace(/\\hat\b/g, "\\lowhat"), {
+    displayMode,
+    macros: { ...macros },
+    throwOnError: true,
+    trust: true,
+    wrap: "tex",
+  });
 
 /** An extension of marked for text that `pattern` matches. `inner` names the groups that hold more Markdown. */
 function syntax(name, level, pattern, render, inner = []) {

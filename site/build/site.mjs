@@ -1,8 +1,9 @@
 // Writes site/dist. Run it from the project's root, after the package is built.
-import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { copyFile, cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { readChapters } from "./chapters.mjs";
-import { chapterText, documentOf, homeText, icon, linkedText, masthead, siteName } from "./layout.mjs";
+import { documentOf, icon, pagesOf } from "./layout.mjs";
 import { toHTML } from "./markdown.mjs";
+import { offlinePage } from "./offline.mjs";
 import { buildScripts } from "./scripts.mjs";
 import { buildStyles } from "./styles.mjs";
 
@@ -11,12 +12,11 @@ const chapters = await readChapters();
 const home = toHTML(await readFile("site/chapters/home.md", "utf8"));
 const address = (name) => `${name}.html`;
 
-function writePage(name, title, text, { script = "embed.js", current } = {}) {
+function writePage({ name, title, body }) {
   const head = `<link rel="icon" href="icon.svg">
 <link rel="stylesheet" href="site.css">
 <script src="pages.js"></script>
-<script type="module" src="${script}"></script>`;
-  const body = `${masthead(chapters, address, current)}\n<main class="text ${name}-page">\n${text}\n</main>`;
+<script type="module" src="${name === "figure" ? "linked.js" : "embed.js"}"></script>`;
   return writeFile(`${out}/${address(name)}`, documentOf(title, head, body));
 }
 
@@ -26,10 +26,9 @@ await Promise.all([
   buildScripts(out),
   buildStyles("file", { outfile: `${out}/site.css` }),
   ...["mdp-bounds.wasm", "worker.js"].map((file) => copyFile(`js/dist/${file}`, `${out}/lib/${file}`)),
+  // With these two files the folder is also a Quarto extension.
+  cp("site/quarto", out, { recursive: true }),
   writeFile(`${out}/icon.svg`, icon),
-  writePage("index", siteName, homeText(home, chapters, address)),
-  writePage("figure", siteName, linkedText, { script: "linked.js" }),
-  ...chapters.map((current) =>
-    writePage(current.name, `${current.title} · ${siteName}`, chapterText(current, chapters, address), { current }),
-  ),
+  ...pagesOf(home, chapters, address).map(writePage),
+  offlinePage(home, chapters).then((page) => writeFile(`${out}/offline.html`, page)),
 ]);

@@ -55,8 +55,8 @@ function read(spec: Chart, marks: Mark[], { x, left, right }: Frame, pixel: numb
 /** Lines, bands, bars and dots on labelled axes, with a legend and a readout under the pointer. */
 export function chart(spec: Chart) {
   const marks = spec.marks.filter((mark) => !!mark);
-  return panel(({ width, pointer }) => {
-    const height = spec.height ?? Math.round(Math.max(230, Math.min(330, 0.6 * width)));
+  return panel(({ width, pointer, ...room }) => {
+    const height = spec.height ?? room.height;
     const frame = frameOf(spec, marks, width, height);
     const { left, right, top, bottom } = frame;
     const found = pointer && read(spec, marks, frame, pointer[0]);

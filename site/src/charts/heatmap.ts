@@ -32,6 +32,8 @@ export interface Heatmap {
 
 const shades = 256;
 const swatches = 24;
+/** No screen shows more cells than this along an axis, so a larger table is sampled. */
+const mostCells = 1024;
 
 function colorDomain({ values, color }: Heatmap): [number, number] {
   if (color.domain) return color.domain;
@@ -44,13 +46,14 @@ function colorDomain({ values, color }: Heatmap): [number, number] {
 function paint(canvas: HTMLCanvasElement, spec: Heatmap, [low, high]: [number, number]) {
   const shade = ramp(spec.color.ramp ?? "blue", spec.dark);
   const table = range(shades).map((k) => [...(shade(k / (shades - 1)).match(/\d+/g) ?? []).map(Number), 255]);
-  const [columns, rows] = [spec.values.length, spec.values[0]?.length ?? 0];
+  const [allColumns, allRows] = [spec.values.length, spec.values[0]?.length ?? 0];
+  const [columns, rows] = [Math.min(allColumns, mostCells), Math.min(allRows, mostCells)];
   if (columns * rows === 0) return;
   const image = new ImageData(columns, rows);
   const flat = spec.color.ramp === "diverging" ? 0.5 : 0;
   for (let i = 0; i < columns; i++) {
     for (let j = 0; j < rows; j++) {
-      const value = spec.values[i]?.[j] as number;
+      const value = spec.values[Math.floor((i * allColumns) / columns)]?.[Math.floor((j * allRows) / rows)] as number;
       if (!Number.isFinite(value)) continue;
       const share = high - low > 1e-12 ? Math.max(0, Math.min(1, (value - low) / (high - low))) : flat;
       const pixel = (spec.downward ? j : rows - 1 - j) * columns + i;
@@ -87,9 +90,9 @@ export function heatmap(spec: Heatmap) {
   const [columns, rows] = [spec.values.length, spec.values[0]?.length ?? 0];
   const domain = colorDomain(spec);
   const painter = (canvas?: Element) => canvas && paint(canvas as HTMLCanvasElement, spec, domain);
-  return panel(({ width, pointer }) => {
+  return panel(({ width, height, pointer }) => {
     const [left, right, top] = [margin.left, width - margin.right, margin.top];
-    const usual = spec.height ?? Math.round(Math.max(220, Math.min(300, 0.6 * width)));
+    const usual = spec.height ?? height;
     const bottom = spec.square ? top + ((right - left) * rows) / columns : usual - margin.bottom;
     const across = cells(spec.x, columns, [left, right]);
     const up = cells(spec.y, rows, spec.downward ? [top, bottom] : [bottom, top]);

@@ -32,6 +32,27 @@ export type Dash = keyof typeof dashes;
 
 const indices = ({ length }: Numbers) => Array.from({ length }, (_, i) => i);
 
+const mostRuns = 2000;
+
+/** The points worth drawing: all of a short list, and the lowest and highest of each run of a long one. */
+function outline(...lists: [Numbers, ...Numbers[]]): number[] {
+  const { length } = lists[0];
+  const run = Math.floor(length / mostRuns);
+  if (run < 3) return indices(lists[0]);
+  const kept = new Set<number>();
+  for (const list of lists) {
+    for (let start = 0; start < length; start += run) {
+      let [low, high] = [start, start];
+      for (let i = start; i < Math.min(length, start + run); i++) {
+        if ((list[i] as number) < (list[low] as number)) low = i;
+        if ((list[i] as number) > (list[high] as number)) high = i;
+      }
+      kept.add(low).add(high);
+    }
+  }
+  return [...kept].sort((one, other) => one - other);
+}
+
 function common(series: Series, ...y: [Numbers, ...Numbers[]]) {
   return { label: series.label, color: series.color, x: series.x ?? indices(y[0]), y };
 }
@@ -58,7 +79,7 @@ export function line(spec: Series & { y: Numbers; dash?: Dash; width?: number; s
       stroke(
         d3Line(place(x, mark.x), place(y, spec.y))
           .defined((i) => Number.isFinite(spec.y[i]))
-          .curve(spec.step ? curveStep : curveLinear)(indices(spec.y)),
+          .curve(spec.step ? curveStep : curveLinear)(outline(spec.y)),
       ),
   };
 }
@@ -75,7 +96,7 @@ export function band(spec: Series & { low: Numbers; high: Numbers; step?: boolea
       fill(
         area(place(x, mark.x), place(y, spec.low), place(y, spec.high))
           .defined((i) => !Number.isNaN(spec.low[i]) && !Number.isNaN(spec.high[i]))
-          .curve(spec.step ? curveStep : curveLinear)(indices(spec.low)),
+          .curve(spec.step ? curveStep : curveLinear)(outline(spec.low, spec.high)),
       ),
   };
 }
@@ -97,7 +118,7 @@ export function bars(spec: Series & { y: Numbers; width?: number; shift?: number
           ? ""
           : `M${x(middle - width / 2)} ${base}V${top(i)}H${x(middle + width / 2)}V${base}Z`;
       };
-      return fill(indices(spec.y).map(bar).join(""));
+      return fill(outline(spec.y).map(bar).join(""));
     },
   };
 }
@@ -112,7 +133,7 @@ export function dots(spec: Series & { y: Numbers; radius?: number }): Mark {
     draw({ x, y }) {
       const [across, up] = [place(x, mark.x), place(y, spec.y)];
       return stroke(
-        indices(spec.y)
+        outline(spec.y)
           .filter((i) => Number.isFinite(spec.y[i]))
           .map((i) => `M${across(i)} ${up(i)}h0`)
           .join(""),

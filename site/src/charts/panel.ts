@@ -6,6 +6,8 @@ import { pointIn } from "../controls/drag.js";
 export interface Room {
   /** In pixels. */
   width: number;
+  /** The usual height of a plot. It follows the whole figure's width, so plots side by side agree. */
+  height: number;
   /** Where the reader points, in the pixels of the panel's plot. */
   pointer: [number, number] | undefined;
 }
@@ -13,14 +15,15 @@ export interface Room {
 type Draw = (room: Room) => TemplateResult;
 
 class Panel extends AsyncDirective {
-  readonly #room: Room = { width: 0, pointer: undefined };
+  readonly #room: Room = { width: 0, height: 0, pointer: undefined };
   #draw!: Draw;
   #ruler: Element | undefined;
 
   // It watches an empty ruler: the panel's own height changes when it is drawn, which would notify again.
   readonly #observer = new ResizeObserver(([entry]) => {
     const width = Math.floor(entry?.contentRect.width ?? 0);
-    if (width > 0 && width !== this.#room.width) this.#change({ width });
+    const whole = entry?.target.closest<HTMLElement>(".view")?.offsetWidth ?? width;
+    if (width > 0) this.#change({ width, height: Math.round(Math.max(240, Math.min(340, 0.3 * whole))) });
   });
 
   readonly #measure = (ruler: Element | undefined) => {

@@ -7,6 +7,10 @@ export const chartStyles = css`
   .share[data-weight="3"] { flex-grow: 3; }
   @container (max-width: 600px) { .row { flex-direction: column; } .share { flex-basis: auto; } }
   .panel { min-width: 0; contain: inline-size; }
+  /* Plots side by side stay level when one legend takes a second line. */
+  .share:has(> .panel:only-child > .legend + .stack) { align-content: stretch; }
+  .share > .panel:only-child:has(> .legend + .stack) { display: flex; flex-direction: column; }
+  .share > .panel:only-child > .legend:has(+ .stack) { flex: 1 0 auto; align-content: start; }
   .title { font-weight: 650; overflow-wrap: anywhere; }
   .legend { display: flex; flex-wrap: wrap; gap: 0 14px; min-height: 1.4em; margin: 2px 0 4px; font-size: 0.92em; }
   .legend > span { display: inline-flex; align-items: center; gap: 5px; }

@@ -49,7 +49,7 @@ class StepButtons extends AsyncDirective {
   #playOrPause() {
     const { value, first, last, interval } = this.#steps;
     if (this.#timer) return this.#go(value);
-    this.#timer = setInterval(() => this.#advance(), interval);
+    this.#timer = window.setInterval(() => this.#advance(), interval);
     if (value === last) this.#steps.set(first);
     else this.#advance();
   }

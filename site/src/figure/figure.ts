@@ -15,6 +15,7 @@ import { Theme } from "./theme.js";
 /** The attributes that every figure takes, beside its parameters. */
 const sharedAttributes = ["controls", "hide-answers", "hide-tools"];
 const fileTypes = { svg: "image/svg+xml", csv: "text/csv", json: "application/json" };
+export type FileKind = keyof typeof fileTypes;
 const keptFromHost = ["keydown", "keyup", "keypress", "input"];
 
 /** A live figure: parameters `P` go through `compute` to a result `R`, which is drawn, tabled and exported. */
@@ -53,8 +54,8 @@ export abstract class Figure<P, R> extends LitElement {
   }
 
   /** The latest result. The element emits `input` when it changes. */
-  get value(): R | undefined {
-    return this.#failure ? undefined : this.#shown?.result;
+  get value(): unknown {
+    return this.#failure || !this.#shown ? undefined : this.publish(this.#shown.result);
   }
 
   /** The parameters as they stand, which may be ahead of `value`. */
@@ -74,7 +75,7 @@ export abstract class Figure<P, R> extends LitElement {
   }
 
   /** Computes now, even out of view, and resolves to `value` once that is drawn. */
-  async settled(): Promise<R | undefined> {
+  async settled(): Promise<unknown> {
     this.#readAttributes(this.#attributeWatcher.takeRecords());
     this.#start();
     do await this.#latest.idle;
@@ -90,6 +91,11 @@ export abstract class Figure<P, R> extends LitElement {
   /** False under `hide-answers`: leave out whatever a homework would ask for, in `draw` and in `table`. */
   protected get answers(): boolean {
     return !this.closest("[hide-answers]");
+  }
+
+  /** What `value` and the JSON file hold. */
+  protected publish(result: R): unknown {
+    return result;
   }
 
   /** What the last `compute` threw. */
@@ -121,10 +127,10 @@ export abstract class Figure<P, R> extends LitElement {
     return { tag: this.localName, attributes: [...this.#settings.attributes(), ...shared] };
   }
 
-  protected async fileText(kind: keyof typeof fileTypes, result: R, p: P): Promise<string> {
+  protected async fileText(kind: FileKind, result: R, p: P): Promise<string> {
     const { toCSV, toJSON, toSVG } = await import("./files.js");
     if (kind === "csv") return toCSV(this.table(result, p));
-    if (kind === "json") return toJSON(this.answers ? result : this.table(result, p));
+    if (kind === "json") return toJSON(this.answers ? this.publish(result) : this.table(result, p));
     const paper = this.#theme.paper.replace("Canvas", this.dark ? "#121212" : "#fff");
     return toSVG(this.renderRoot.querySelector(".view") as HTMLElement, paper);
   }
@@ -228,7 +234,7 @@ export abstract class Figure<P, R> extends LitElement {
       };
       return html`<button aria-expanded=${this.#drawer === drawer} @click=${flip}>${words}</button>`;
     };
-    const saver = (kind: keyof typeof fileTypes) => {
+    const saver = (kind: FileKind) => {
       const download = async () => {
         if (!shown) return;
         const { save } = await import("./files.js");

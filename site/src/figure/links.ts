@@ -9,9 +9,16 @@ const version = "1";
 /** Where the site lies. The build puts this code one folder down. */
 const site = () => new URL("../", import.meta.url);
 
+let onlyPage: string | undefined;
+
+/** For the offline file, which opens its own links and has no script for other pages to load. */
+export function linkWithin(page: string): void {
+  onlyPage = page.split("#")[0];
+}
+
 /** The address of a page that shows just this figure. It serves for sharing and for iframes. */
 export function linkTo({ tag, attributes }: Recipe): string {
-  return `${new URL("figure.html", site())}#${new URLSearchParams([["v", version], ["tag", tag], ...attributes])}`;
+  return `${onlyPage ?? new URL("figure.html", site())}#${new URLSearchParams([["v", version], ["tag", tag], ...attributes])}`;
 }
 
 export function readLink(hash: string): Recipe {
@@ -29,7 +36,8 @@ function markup(tag: string, attributes: [string, string][]): string {
   return element.outerHTML;
 }
 
-export function scriptSnippet({ tag, attributes }: Recipe): string {
+export function scriptSnippet({ tag, attributes }: Recipe): string | undefined {
+  if (onlyPage) return undefined;
   const script = markup("script", [
     ["type", "module"],
     ["src", new URL("embed.js", site()).href],

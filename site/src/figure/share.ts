@@ -1,4 +1,4 @@
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { frameSnippet, linkTo, type Recipe, scriptSnippet } from "./links.js";
 
 async function copy({ currentTarget }: Event) {
@@ -15,7 +15,8 @@ async function copy({ currentTarget }: Event) {
   setTimeout(() => button.replaceChildren("Copy"), 2000);
 }
 
-function copyable(name: string, label: string, text: string) {
+function copyable(name: string, label: string, text: string | undefined) {
+  if (text === undefined) return nothing;
   return html`<div class="copyable" role="group" aria-label=${label}>
     <label class="field"><span class="name">${label}</span>
       <textarea name=${name} readonly rows="2" .value=${text}></textarea>
@@ -24,7 +25,13 @@ function copyable(name: string, label: string, text: string) {
   </div>`;
 }
 
+/** Firefox opens no address beyond 1 MiB. */
+const longestLink = 1e6;
+
 export function shareView(recipe: Recipe, title: string, height: number) {
+  if (linkTo(recipe).length > longestLink) {
+    return html`<p class="note">This is too large for a link. Put the problem's file on a web server, and name it in <code>src</code>.</p>`;
+  }
   return html`${copyable("link", "Link to this figure, as it is now", linkTo(recipe))}
     ${copyable("script", "Embed it in a page", scriptSnippet(recipe))}
     ${copyable("iframe", "Embed it where scripts are not allowed", frameSnippet(recipe, title, height))}`;

@@ -42,6 +42,7 @@ export const figureStyles = css`
   .copyable { display: flex; gap: 10px; align-items: end; margin: 10px 0; }
   .copyable .field { flex: 1; }
   .caption { font-size: 0.94em; }
+  .view + .caption { margin-top: 14px; }
   ::slotted(*) { margin: 6px 0 8px; }
 
   .scroll { max-height: 320px; margin: 8px 0; overflow: auto; }

@@ -1,12 +1,11 @@
 import { html } from "lit";
-import { type BoundsResult, computeBounds } from "mdp-bounds";
+import { computeBounds } from "mdp-bounds";
 import {
   bars,
   boundLine,
   boundStyles,
   chart,
   type DataTable,
-  Figure,
   format,
   handle,
   type Parameters,
@@ -21,36 +20,50 @@ import {
   experimentParameters,
   experiments,
   noiseOf,
+  statesOf,
   trials,
   windowOf,
 } from "./bounds/experiments.js";
+import { ProblemFigure, type ProblemView, problemParameters } from "./problem/figure.js";
+import { boundsOf, type Outcome, runText } from "./problem/outcome.js";
+import { fetchText } from "./problem/source.js";
 
-interface P extends Experiment {
-  log: boolean;
+interface P extends Experiment, ProblemView {}
+
+interface Noise {
+  truth: number[];
+  model: number[];
 }
 
-interface Result extends BoundsResult {
-  noise: { truth: number[]; model: number[] };
+interface Result extends Outcome {
+  /** Absent where the problem came from `src`. */
+  noise?: Noise;
 }
 
 const names = ["gap", "signed", "absolute", "supNorm"] as const;
 
 /** The gap under the signed, absolute and sup-norm bounds, as the model's error is dragged. */
-export default class Bounds extends Figure<P, Result> {
+export default class Bounds extends ProblemFigure<P, Result> {
   readonly heading = "The gap and its bounds";
 
   protected readonly parameters: Parameters<P> = {
-    ...experimentParameters,
+    ...problemParameters,
+    example: { ...experimentParameters.example, when: (p) => !p.src },
+    modelQ: { ...experimentParameters.modelQ, when: (p) => !p.src },
+    modelCost: { ...experimentParameters.modelCost, when: (p) => !p.src },
     log: toggle({ label: "Logarithmic scale", value: (p) => p.example !== "sensor", viewOnly: true }),
   };
 
   protected async compute(p: P, watch: Watch): Promise<Result> {
+    if (p.src) return runText(await fetchText(p.src, watch.signal), watch);
     const { model, abstraction } = await buildExperiment(p, watch);
     const result = await computeBounds(model, abstraction, { keep: "first", ...watch });
-    return Object.assign(result, { noise: { truth: noiseOf(model, p), model: noiseOf(abstraction.model, p) } });
+    const noise = { truth: noiseOf(model, p), model: noiseOf(abstraction.model, p) };
+    return { call: "computeBounds", labels: { states: statesOf(p), actions: model.actions }, result, noise };
   }
 
-  protected draw(result: Result, p: P) {
+  protected override draw(result: Result, p: P) {
+    if (!result.noise) return super.draw(result, p);
     const series = this.#series(result, p);
     const bounds = chart({
       title: "What the plan loses, and what is proved",
@@ -64,10 +77,11 @@ export default class Bounds extends Figure<P, Result> {
       text: format(Math.max(...values)),
       note: "largest shown",
     }));
-    return html`${row([this.#noise(result, p), bounds], [2, 3])} ${this.answers ? stats(largest) : ""}`;
+    return html`${row([this.#noise(result.noise, p), bounds], [2, 3])} ${this.answers ? stats(largest) : ""}`;
   }
 
-  protected table(result: Result, p: P): DataTable {
+  protected override table(result: Result, p: P): DataTable {
+    if (!result.noise) return super.table(result, p);
     const series = this.#series(result, p);
     return {
       columns: ["State", ...series.map(({ name }) => boundStyles[name].label)],
@@ -75,13 +89,14 @@ export default class Bounds extends Figure<P, Result> {
     };
   }
 
-  #series({ bounds, exact }: Result, p: P) {
+  #series(result: Result, p: P) {
+    const { bounds = {}, exact } = boundsOf(result) ?? {};
     return names
       .filter((name) => this.answers || name !== "gap")
       .map((name) => ({ name, values: windowOf(p).cut((name === "gap" ? exact?.gap : bounds[name])?.[0]) }));
   }
 
-  #noise({ noise }: Result, p: P) {
+  #noise(noise: Noise, p: P) {
     const { label, least } = experiments[p.example].noise;
     const x = noise.truth.map((_, k) => least + k);
     return chart({

@@ -16,7 +16,7 @@ const inventory = {
   state: "Stock s",
   window: [-7, 3],
   noise: { label: "Demand", least: 0, of: (next: number) => -next },
-  cost: { label: "Model's holding cost (true 4)", min: 2, max: 6, step: 0.1, published: 3.8 },
+  cost: { label: "Its holding cost (true 4)", min: 2, max: 6, step: 0.1, published: 3.8 },
   build: (size: number, p: Experiment, signal: AbortSignal) =>
     examples.inventory({ size, approximateQ: p.modelQ, approximateHolding: p.modelCost }, { signal }),
 };
@@ -28,7 +28,7 @@ export const experiments = {
     state: "Estimation error s",
     window: [-15, 15],
     noise: { label: "Noise", least: -trials / 2, of: (next: number) => next },
-    cost: { label: "Model's price (true 100)", min: 50, max: 150, step: 1, published: 95 },
+    cost: { label: "Its price (true 100)", min: 50, max: 150, step: 1, published: 95 },
     build: (size: number, p: Experiment, signal: AbortSignal) =>
       examples.sensor({ size, approximateQ: p.modelQ, approximatePrice: p.modelCost }, { signal }),
   },
@@ -60,6 +60,11 @@ export const experimentParameters: Parameters<Experiment> = {
 export function buildExperiment(p: Experiment, { signal }: Watch): Promise<Example> {
   const { build, size } = experiments[p.example];
   return build(size, p, signal);
+}
+
+export function statesOf({ example }: Experiment): number[] {
+  const { size } = experiments[example];
+  return Array.from({ length: 2 * size + 1 }, (_, s) => s - size);
 }
 
 /** The states in the window, and a function that cuts a row over all states down to them. */

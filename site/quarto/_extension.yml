@@ -1,0 +1,6 @@
+title: MDP bounds
+version: 0.1.0
+quarto-required: ">=1.4.0"
+contributes:
+  shortcodes:
+    - quarto.lua

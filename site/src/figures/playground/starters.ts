@@ -1,0 +1,70 @@
+const machine = `"model": {
+    "states": ["new", "used", "worn", "broken"],
+    "actions": ["run", "repair"],
+    "horizon": 12,
+    "cost": [[0, 6], [1, 6], [3, 6], [9, 10]],
+    "transitions": [
+      [[0.6, 0.4, 0, 0], [1, 0, 0, 0]],
+      [[0, 0.5, 0.5, 0], [1, 0, 0, 0]],
+      [[0, 0, 0.4, 0.6], [1, 0, 0, 0]],
+      [[0, 0, 0, 1],     [1, 0, 0, 0]]
+    ]
+  }`;
+
+const file = (title: string, ...keys: string[]) =>
+  `{\n  ${['"format": 1', `"title": "${title}"`, ...keys].join(",\n  ")}\n}\n`;
+
+/** Small problems to start from: the words in the menu, and the text. */
+export const starters = {
+  "wrong-model": {
+    words: "A wrong model",
+    text: file(
+      "A machine that wears faster than we think",
+      machine,
+      `"abstraction": {
+    "model": {
+      "cost": [[0, 6], [1, 6], [2, 6], [9, 10]],
+      "transitions": [
+        [[0.7, 0.3, 0, 0], [1, 0, 0, 0]],
+        [[0, 0.7, 0.3, 0], [1, 0, 0, 0]],
+        [[0, 0, 0.9, 0.1], [1, 0, 0, 0]],
+        [[0, 0, 0, 1],     [1, 0, 0, 0]]
+      ]
+    }
+  }`,
+    ),
+  },
+  "fewer-states": {
+    words: "Fewer states",
+    text: file("A machine whose used and worn states look alike", machine, `"abstraction": { "map": [0, 1, 1, 2] }`),
+  },
+  "errors-only": {
+    words: "No true model",
+    text: file(
+      "A machine known only roughly",
+      `"abstraction": {
+    ${machine.replaceAll("\n", "\n  ")},
+    "errors": { "cost": 0.05, "transitions": 0.02 }
+  }`,
+    ),
+  },
+  solve: { words: "Just solve", text: file("When to repair a machine", `"call": "solve"`, machine) },
+  bridge: {
+    words: "A bridge",
+    text: file(
+      "From one hump to two",
+      `"call": "bridge"`,
+      `"reference": {
+    "brownian": {
+      "positions": [0, 1, 2, 3, 4, 5, 6, 7, 8],
+      "variance": 6
+    }
+  }`,
+      `"horizon": 8`,
+      `"source": [0, 0, 0, 0.2, 0.6, 0.2, 0, 0, 0]`,
+      `"target": [0.1, 0.3, 0, 0, 0, 0, 0, 0.4, 0.2]`,
+    ),
+  },
+};
+
+export type Starter = keyof typeof starters;

@@ -1,0 +1,46 @@
+import { limits, toCSV } from "mdp-bounds";
+import type { FileKind } from "../../figure/figure.js";
+import type { Recipe } from "../../figure/links.js";
+import { type DataTable, Figure, number, type Parameters, text } from "../../kit.js";
+import { type Outcome, tableOf } from "./outcome.js";
+import { outcomeView } from "./view.js";
+
+export interface ProblemView {
+  src: string;
+  stage: number;
+  log: boolean;
+}
+
+export const problemParameters: Parameters<Pick<ProblemView, "src" | "stage">> = {
+  src: text({ label: "Problem file", value: "" }),
+  stage: number({ label: "Stage", value: 1, min: 1, max: limits.horizon + 1, viewOnly: true }),
+};
+
+/** A figure that shows the result of a problem file. Its `value` is that result. */
+export abstract class ProblemFigure<P extends ProblemView, R extends Outcome = Outcome> extends Figure<P, R> {
+  protected draw(outcome: R, { stage, log }: P): unknown {
+    const setStage = (chosen: number) => this.set({ stage: chosen } as Partial<P>);
+    const { dark, answers } = this;
+    return outcomeView(outcome, { stage, log, dark, answers, setStage: this.offers("stage") ? setStage : undefined });
+  }
+
+  protected table(outcome: R, { stage }: P): DataTable {
+    return tableOf(outcome, stage, this.answers);
+  }
+
+  protected override publish({ result }: R) {
+    return result;
+  }
+
+  protected override async fileText(kind: FileKind, outcome: R, p: P) {
+    return kind === "csv" && this.answers ? toCSV(outcome.result, outcome.labels) : super.fileText(kind, outcome, p);
+  }
+
+  /** A link opens on another page, where a relative address would miss. */
+  protected override recipe(): Recipe {
+    const { tag, attributes } = super.recipe();
+    const absolute = (address: string) =>
+      URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).href : address;
+    return { tag, attributes: attributes.map(([name, value]) => [name, name === "src" ? absolute(value) : value]) };
+  }
+}
