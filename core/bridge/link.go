@@ -13,23 +13,53 @@ type factor interface {
 	// so that the greatest of each row is 1. It returns the slack: how far the
 	// entries of in may later drift apart before weights that were left out matter.
 	absorb(s *store, in, top []float64, pace *kernel.Pace) (slack float64)
-	// plain returns A itself and its slack about in = 0, or nil if A cannot be used as it is.
-	plain() (*kernel.Matrix, float64)
+	// plain returns A itself, or nil if it cannot be used as it is.
+	plain(pace *kernel.Pace) *plainWeights
 }
 
-// store holds absorbed weights, as a band or as a sparse matrix.
+// plainWeights is a factor with nothing absorbed, which all its links share.
+type plainWeights struct {
+	store
+	// slack is the greatest range of in that it can take, and slackWithZeros the same where some of in is −∞.
+	slack, slackWithZeros float64
+}
+
+// store holds weights, as a sparse matrix or else as a band.
 type store struct {
+	matrix *kernel.Matrix
+	band   kernel.Band
+	// lines, if not nil, is the slide to each line of which the band applies.
+	lines *slide
+	// owner is the link whose potential is absorbed.
 	owner   *link
-	band    kernel.Band
-	matrix  *kernel.Matrix
 	scratch []float64
 }
 
 func (s *store) entries() int {
-	if s.matrix != nil {
+	switch {
+	case s.matrix != nil:
 		return s.matrix.Entries()
+	case s.lines != nil:
+		return s.band.Entries() * s.lines.lines
 	}
 	return s.band.Entries()
+}
+
+func (s *store) times(dst, v []float64, w *workspace) {
+	switch f := s.lines; {
+	case s.matrix != nil:
+		w.shared = resized(w.shared, s.matrix.Distinct())
+		s.matrix.Means(w.shared, v, w.pace)
+		clear(dst)
+		s.matrix.Gather(w.shared).AddTo(dst, dst, 0)
+	case f != nil:
+		for line := range f.lines {
+			first, stride := f.rowsOf(line)
+			s.band.Times(dst[first:], stride, v[line*f.width:][:f.width], w.pace)
+		}
+	default:
+		s.band.Times(dst, 1, v, w.pace)
+	}
 }
 
 // workspace is what the links of a solve share.
@@ -54,7 +84,7 @@ type link struct {
 	work   *workspace
 	store  *store
 	// plain is M while nothing is absorbed.
-	plain         *kernel.Matrix
+	plain         *plainWeights
 	absorbed, top []float64
 	slack         float64
 	u, sums, out  []float64
@@ -70,7 +100,7 @@ func resized(v []float64, n int) []float64 {
 
 func (l *link) use(f factor) {
 	l.factor, l.absorbed = f, l.absorbed[:0]
-	l.plain, l.slack = f.plain()
+	l.plain = f.plain(l.work.pace)
 	l.sums, l.out = resized(l.sums, f.rows()), resized(l.out, f.rows())
 }
 
@@ -84,7 +114,7 @@ func (l *link) apply(in []float64) []float64 {
 		shift, _ = l.drift(in)
 	}
 	kernel.Exp(l.u, l.u, shift)
-	l.times(l.sums, l.u)
+	l.weights().times(l.sums, l.u, l.work)
 	kernel.Log(l.out, l.sums)
 	kernel.Shift(l.out, l.out, shift)
 	if l.plain == nil {
@@ -100,8 +130,11 @@ func (l *link) apply(in []float64) []float64 {
 func (l *link) drift(in []float64) (greatest float64, fits bool) {
 	if l.plain != nil {
 		copy(l.u, in)
-		least, greatest := finiteRange(in)
-		return greatest, greatest-least <= l.slack
+		least, greatest := kernel.Range(in)
+		if least == never {
+			return greatest, greatest-leastFinite(in) <= l.plain.slackWithZeros
+		}
+		return greatest, greatest-least <= l.plain.slack
 	}
 	if len(l.absorbed) == 0 {
 		return 0, false
@@ -112,17 +145,14 @@ func (l *link) drift(in []float64) (greatest float64, fits bool) {
 	return greatest, greatest-least <= l.slack && math.Abs(greatest) <= deepestExponent
 }
 
-// finiteRange is the range of logs, passing over −∞.
-func finiteRange(logs []float64) (least, greatest float64) {
-	if least, greatest = kernel.Range(logs); least == never {
-		least = math.Inf(1)
-		for _, x := range logs {
-			if x < least && x > never {
-				least = x
-			}
+func leastFinite(logs []float64) float64 {
+	least := math.Inf(1)
+	for _, x := range logs {
+		if x < least && x > never {
+			least = x
 		}
 	}
-	return least, greatest
+	return least
 }
 
 func (l *link) absorb() {
@@ -137,19 +167,13 @@ func (l *link) absorb() {
 	w.room -= l.store.entries() - before
 }
 
-func (l *link) times(dst, v []float64) {
-	w, matrix := l.work, l.plain
-	if matrix == nil {
-		if l.store.owner != l {
-			l.absorb()
-		}
-		if matrix = l.store.matrix; matrix == nil {
-			l.store.band.Times(dst, v, w.pace)
-			return
-		}
+// weights returns M.
+func (l *link) weights() *store {
+	if l.plain != nil {
+		return &l.plain.store
 	}
-	w.shared = resized(w.shared, matrix.Distinct())
-	matrix.Means(w.shared, v, w.pace)
-	clear(dst)
-	matrix.Gather(w.shared).AddTo(dst, dst, 0)
+	if l.store.owner != l {
+		l.absorb()
+	}
+	return l.store
 }

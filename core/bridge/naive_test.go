@@ -116,8 +116,7 @@ func (e example) verify(t testing.TB, r *Result, tolerance float64) {
 	t.Helper()
 	size := 0.0
 	for _, table := range [][]float64{r.LogForward.Data, r.LogBackward.Data} {
-		least, greatest := finiteRange(table)
-		size = max(size, -least, greatest)
+		size = max(size, -leastFinite(table), slices.Max(table))
 	}
 	rounding := 1e-12 + 1e-14*size
 	for k := range e.Horizon + 1 {

@@ -26,21 +26,67 @@ type slide struct {
 	logs              []float64
 	// turns makes the result [row][line], not [line][row], so that the next axis lies along its lines.
 	turns bool
+
+	shared *plainWeights
 }
 
 func (f *slide) rows() int { return f.lines * f.height }
 
-func (f *slide) plain() (*kernel.Matrix, float64) { return nil, 0 }
+// rowsOf locates the rows of a line.
+func (f *slide) rowsOf(line int) (first, stride int) {
+	if f.turns {
+		return line, f.lines
+	}
+	return line * f.height, 1
+}
+
+// plain keeps one line's weights, for every line and step to share.
+func (f *slide) plain(pace *kernel.Pace) *plainWeights {
+	// A weight that is kept, times a potential within the slack, stays clear of underflow.
+	const slack, depth = 300, 340
+	if f.shared != nil || f.lines == 1 || f.height*f.width > largestPower*largestPower {
+		return f.shared
+	}
+	f.shared = &plainWeights{store: store{lines: f}}
+	f.shared.band.Reset(f.height, f.width)
+	zeros, logs, least, lowestTop := make([]float64, f.width), kernel.Padded(f.width), 0.0, 0.0
+	for x := range f.height {
+		if f.score(logs, zeros, x, 0); f.columnLog != nil {
+			kernel.Add(logs, logs, f.columnLog)
+		} else if f.rowLog != nil {
+			kernel.Shift(logs, logs, f.rowLog[x])
+		}
+		low, top := kernel.Range(logs)
+		least, lowestTop = min(least, low), min(lowestTop, top)
+		_, from, to := kernel.Peak(logs, max(0, top+depth))
+		f.shared.band.AddExp(x, from, logs[from:to], 0)
+		pace.Spend(60 + 4*f.width)
+	}
+	// With zeros in the potential, a row's sum may rest on its least weight.
+	if f.shared.slack, f.shared.slackWithZeros = slack+lowestTop, slack; least < -depth {
+		f.shared.slackWithZeros = -1
+	}
+	return f.shared
+}
+
+// score sets dst to base plus the logs of row x from column left on, without rowLog and columnLog.
+func (f *slide) score(dst, base []float64, x, left int) {
+	if f.logs != nil {
+		kernel.Add(dst, base, f.logs[x*f.width+left:][:len(dst)])
+	}
+	for c, points := range f.to {
+		kernel.AddParabola(dst, base, points[left:][:len(dst)], f.from[c][x], -f.sharpness)
+		base = dst
+	}
+}
 
 func (f *slide) absorb(s *store, in, top []float64, pace *kernel.Pace) float64 {
 	s.band.Reset(f.rows(), len(in))
 	s.scratch = resized(s.scratch, 2*f.width)
-	a := absorption{slide: f, band: &s.band, top: top, pace: pace, scores: s.scratch[f.width:], rowStride: 1}
+	a := absorption{slide: f, band: &s.band, top: top, pace: pace, scores: s.scratch[f.width:]}
 	for line := range f.lines {
-		a.firstRow, a.firstColumn = line*f.height, line*f.width
-		if f.turns {
-			a.firstRow, a.rowStride = line, f.lines
-		}
+		a.firstRow, a.rowStride = f.rowsOf(line)
+		a.firstColumn = line * f.width
 		if a.in = in[a.firstColumn:][:f.width]; f.columnLog != nil {
 			kernel.Add(s.scratch[:f.width], a.in, f.columnLog)
 			a.in = s.scratch[:f.width]
@@ -67,15 +113,7 @@ type absorption struct {
 func (a *absorption) fill(first, end, left, right int) {
 	for first < end {
 		x, scores := (first+end)/2, a.scores[:right-left]
-		if a.logs != nil {
-			kernel.Add(scores, a.in[left:right], a.logs[x*a.width+left:][:len(scores)])
-		} else {
-			base := a.in[left:right]
-			for axis, points := range a.to {
-				kernel.AddParabola(scores, base, points[left:right], a.from[axis][x], -a.sharpness)
-				base = scores
-			}
-		}
+		a.score(scores, a.in[left:right], x, left)
 		top, from, to := kernel.Peak(scores, bandDepth)
 		row := a.firstRow + x*a.rowStride
 		a.band.AddExp(row, a.firstColumn+left+from, scores[from:to], top)

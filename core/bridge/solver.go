@@ -88,6 +88,10 @@ func (s *solver) iterate(tolerance float64, most int) {
 	}
 }
 
+// polishingEffort is about a second's work. The nearest law to an unreachable target lies on many edges
+// at once, and its last digits can cost far more than that. A miss of 1% of the shortfall then serves.
+const polishingEffort = 1e9
+
 // settled says whether the law is within tolerance of the target, or of the nearest law to an unreachable one.
 // It leaves a margin for rounding, since the residual is measured afresh on the law returned.
 func (s *solver) settled(tolerance float64) bool {
@@ -95,7 +99,13 @@ func (s *solver) settled(tolerance float64) bool {
 	if s.proof == nil {
 		return s.miss <= goal
 	}
-	return distance(s.reached, s.target) <= goal || (s.miss <= goal && s.proof.exceeds(tolerance))
+	if distance(s.reached, s.target) <= goal {
+		return true
+	}
+	if s.effort > polishingEffort {
+		goal = max(goal, 2*(s.proof.Needed-s.proof.Available)/100)
+	}
+	return s.miss <= goal && s.proof.exceeds(tolerance)
 }
 
 // rounding is about the error that the size of the potentials puts into a marginal, or into F.

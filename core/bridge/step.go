@@ -16,6 +16,8 @@ const (
 
 // stepper is what one step leaves to the next, and its workspace.
 type stepper struct {
+	// effort counts the weights that the linear solves have gone through.
+	effort                          float64
 	caution                         float64
 	conjugate                       newton.Conjugate
 	previous, logRatio, ratio, bend []float64
@@ -65,15 +67,16 @@ func (s *solver) step(tolerance float64) {
 // by ρ_T the system is symmetric, and a product with M is a sweep each way.
 func (s *solver) findBend(tolerance float64) {
 	r, d, n := s.ratio, s.bend, len(s.g)
-	size := s.linearize()
+	size, entries := s.linearize(), s.backward.entries()+s.forward.entries()
 	curvature := func(dst, v []float64) {
+		s.effort += float64(entries)
 		kernel.Multiply(dst, s.damping, v)
 		kernel.Subtract(dst, dst, s.forward.mean(s.backward.mean(v)))
 		kernel.Multiply(dst, dst, s.weight)
 	}
 	unweight := func(dst, v []float64) { kernel.Divide(dst, v, s.weight) }
 	// Remembered directions pay only if they span much of the space, at a cost small beside a product's.
-	if s.conjugate.Memory = min((s.backward.entries()+s.forward.entries())/n/8, 500); 4*s.conjugate.Memory < n {
+	if s.conjugate.Memory = min(entries/n/8, 500); 4*s.conjugate.Memory < n {
 		s.conjugate.Memory = 1
 	}
 	// Solve more closely as r falls, but not far past the tolerance.

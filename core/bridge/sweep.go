@@ -46,7 +46,7 @@ func (s *sweep) mean(v []float64) []float64 {
 		w.scaled = resized(w.scaled, len(v))
 		kernel.Multiply(w.scaled, v, l.u)
 		s.means = resized(s.means, len(l.out))
-		l.times(s.means, w.scaled)
+		l.weights().times(s.means, w.scaled, w)
 		kernel.Divide(s.means, s.means, l.sums)
 		v = s.means
 		w.pace.Spend(60 + 2*len(v))
@@ -59,7 +59,7 @@ func (s *sweep) entries() (count int) {
 	for k := range s.links {
 		l := &s.links[k]
 		if count += 12 * len(l.out); l.plain != nil {
-			count += l.plain.Entries()
+			count += l.plain.entries()
 		} else {
 			count += l.store.entries()
 		}

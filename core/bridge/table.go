@@ -14,15 +14,15 @@ func (c Chain) at(t int) *kernel.Matrix { return c[min(t, len(c)-1)] }
 
 func (c Chain) prepare(horizon int, pace *kernel.Pace) (*process, error) {
 	p := &process{row: c.row, reach: func(rank []float64) []float64 { return c.reach(horizon, rank, pace) }}
+	firstUse := map[*kernel.Matrix]int{}
 	for t := range horizon {
-		// Stages that share a matrix share its factors.
-		if same := slices.Index(c[:min(t, len(c), 16)], c.at(t)); same >= 0 {
+		if same, seen := firstUse[c.at(t)]; seen {
 			p.steps.add(p.steps.backward[same], p.steps.forward[same])
-		} else if t > 0 && c.at(t) == c.at(t-1) {
-			p.steps.add(p.steps.backward[t-1], p.steps.forward[t-1])
 		} else {
+			firstUse[c.at(t)] = t
 			p.steps.add(tableFactors(c.at(t), pace))
 		}
+		pace.Spend(200)
 	}
 	slices.Reverse(p.steps.backward)
 	return p, nil
@@ -73,14 +73,14 @@ func tableFactors(m *kernel.Matrix, pace *kernel.Pace) (backward, forward []fact
 		pace.Spend(30 + len(probabilities))
 	}
 	slack := deepestExponent + math.Log(least)
-	backward = []factor{&table{matrix: m, slack: slack}}
+	backward = []factor{newTable(m, slack)}
 	if m.Distinct() == states {
-		return backward, []factor{&table{matrix: kernel.Transpose(states, states, m.Row, pace), slack: slack}}
+		return backward, []factor{newTable(kernel.Transpose(states, states, m.Row, pace), slack)}
 	}
 	one := []float64{1}
 	pool := kernel.Transpose(states, m.Distinct(), func(x int) ([]int32, []float64) { return m.RowOf[x : x+1], one }, pace)
 	spread := kernel.Transpose(m.Distinct(), states, m.DistinctRow, pace)
-	return backward, []factor{&table{matrix: pool, slack: deepestExponent}, &table{matrix: spread, slack: slack}}
+	return backward, []factor{newTable(pool, deepestExponent), newTable(spread, slack)}
 }
 
 // deepestExponent is how far below 1 a sum may fall, as a log, and keep all its digits.
@@ -88,13 +88,17 @@ const deepestExponent = 600
 
 // table is a factor whose weights are stored.
 type table struct {
-	matrix, logs *kernel.Matrix
-	slack        float64
+	plainWeights
+	logs *kernel.Matrix
+}
+
+func newTable(m *kernel.Matrix, slack float64) *table {
+	return &table{plainWeights: plainWeights{store{matrix: m}, slack, slack}}
 }
 
 func (f *table) rows() int { return len(f.matrix.RowOf) }
 
-func (f *table) plain() (*kernel.Matrix, float64) { return f.matrix, f.slack }
+func (f *table) plain(*kernel.Pace) *plainWeights { return &f.plainWeights }
 
 func (f *table) absorb(s *store, in, top []float64, pace *kernel.Pace) float64 {
 	m, fresh := f.matrix, f.logs == nil

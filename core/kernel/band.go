@@ -54,23 +54,23 @@ func (b *Band) AddExp(row, first int, logs []float64, shift float64) {
 	store(weights, n+6, zero)
 }
 
-// Times sets dst to the product of b and v, which must be finite and have Padding.
-func (b *Band) Times(dst, v []float64, pace *Pace) {
-	need(len(dst) == b.height && len(b.runs) == b.height && len(v) == b.columns && cap(v) >= len(v)+Padding)
+// Times sets dst[0], dst[stride], … to the product of b and v, which must be finite and have Padding.
+func (b *Band) Times(dst []float64, stride int, v []float64, pace *Pace) {
+	need(stride > 0 && len(dst) > (b.height-1)*stride && len(b.runs) == b.height && len(v) == b.columns && cap(v) >= len(v)+Padding)
 	weights := offset(b.weights, 0)
 	pace.Blocks(b.height, len(b.weights)/2+4*b.height, func(from, to int) {
-		weights = runProducts(offset(dst, 0), weights, offset(v, 0), b.runs[from:to])
+		weights = runProducts(offset(dst, 0), weights, offset(v, 0), int64(stride), b.runs[from:to])
 	})
 }
 
-func runProducts(dst, p, v unsafe.Pointer, runs []bandRun) unsafe.Pointer {
+func runProducts(dst, p, v unsafe.Pointer, stride int64, runs []bandRun) unsafe.Pointer {
 	for _, run := range runs {
 		x, sum := unsafe.Add(v, int64(run.first)*8), splat(0)
 		for end := unsafe.Add(p, int64(run.length)*8); p != end; p, x = unsafe.Add(p, 64), unsafe.Add(x, 64) {
 			sum = sum.Add(load(p, 0).Mul(load(x, 0)).Add(load(p, 2).Mul(load(x, 2))).
 				Add(load(p, 4).Mul(load(x, 4)).Add(load(p, 6).Mul(load(x, 6)))))
 		}
-		setNumber(dst, int64(run.row), low(sum)+high(sum))
+		setNumber(dst, int64(run.row)*stride, low(sum)+high(sum))
 	}
 	return p
 }

@@ -62,7 +62,7 @@ func TestBandTimesMatchesTheSum(t *testing.T) {
 			}
 			band.AddExp(row, from, logs[from:to], top)
 		}
-		band.Times(got, v, nil)
+		band.Times(got, 1, v, nil)
 		for row := range got {
 			if math.Abs(got[row]-want[row]) > 1e-12 {
 				t.Fatalf("row %d of %d columns gives %v, not %v", row, columns, got[row], want[row])
