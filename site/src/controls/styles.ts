@@ -1,7 +1,7 @@
 import { css } from "lit";
 
 export const controlStyles = css`
-  .controls { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(138px, 100%), 1fr)); gap: 8px 20px; align-items: end; }
+  .controls { display: grid; grid-template-columns: repeat(auto-fit, minmax(clamp(17%, 138px, 100%), 1fr)); gap: 8px 20px; align-items: end; }
   .control { min-width: 0; max-width: 420px; }
   .control:has(.stepper), .wide { grid-column: 1 / -1; max-width: none; }
   .field { display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; }

@@ -36,6 +36,8 @@ export const experiments = {
   inventory: { ...inventory, size: 500 },
 };
 
+export const modelQRange = { label: `Model's q (true ${trueQ})`, min: 0.1, max: 0.7, step: 0.01, value: 0.5 };
+
 export const experimentParameters: Parameters<Experiment> = {
   example: select({
     label: "Experiment",
@@ -47,7 +49,7 @@ export const experimentParameters: Parameters<Experiment> = {
     },
     resets: ["modelQ", "modelCost"],
   }),
-  modelQ: slider({ label: `Model's q (true ${trueQ})`, min: 0.1, max: 0.7, step: 0.01, value: 0.5 }),
+  modelQ: slider(modelQRange),
   modelCost: slider({
     label: (p) => experiments[p.example].cost.label,
     min: (p) => experiments[p.example].cost.min,
