@@ -1,0 +1,17 @@
+import { type Parameters, slider } from "../../kit.js";
+import { estimate, type Machine, truth } from "./model.js";
+
+/** What the approximate model takes the machine to be. */
+export interface Belief {
+  modelWear: number;
+  modelPrice: number;
+}
+
+export const wearRange = { min: 0, max: 1, step: 0.05 };
+
+export const beliefParameters: Parameters<Belief> = {
+  modelWear: slider({ label: `Model's wear (true ${truth.wear})`, ...wearRange, value: estimate.wear }),
+  modelPrice: slider({ label: `Model's price (true ${truth.price})`, min: 2, max: 14, value: estimate.price }),
+};
+
+export const believed = (p: Belief): Machine => ({ wear: p.modelWear, price: p.modelPrice });
