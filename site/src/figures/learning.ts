@@ -1,0 +1,211 @@
+import { range } from "d3-array";
+import { html, nothing, svg } from "lit";
+import { backup, computeBounds, learn, type Simulation, simulate } from "mdp-bounds";
+import {
+  band,
+  boundLine,
+  boundStyles,
+  chart,
+  type DataTable,
+  dots,
+  Figure,
+  format,
+  handle,
+  keyed,
+  line,
+  type Parameters,
+  row,
+  select,
+  stats,
+  stepper,
+  type Watch,
+} from "../kit.js";
+import { actionNames, costOf, horizon, modelOf, run, stateAxis, stateNames, truth } from "./machine/model.js";
+import { reseeder, seedParameter } from "./machine/seed.js";
+
+interface P {
+  confidence: "0.5" | "0.95" | "0.999";
+  doublings: number;
+  seed: number;
+}
+
+/** What is known after some steps. The bounds and the gap are those of the worst state at stage 1. */
+interface Certificate {
+  steps: number;
+  robust: number;
+  ipm: number;
+  gap: number;
+  /** For each state that can wear: the share of runs in which it did, and that row's δ. */
+  wear: number[];
+  delta: number[];
+}
+
+const [fewest, most] = [4, 18];
+const [states, actions] = [stateNames.length, actionNames.length];
+const wearing = range(states - 1);
+/** The logged machine is seldom repaired, so that it reaches every state. */
+const exploring = { probabilities: stateNames.map(() => [0.8, 0.2]) };
+const names = ["robust", "ipm", "gap"] as const;
+const height = 300;
+const counted = (steps: number) => Math.round(steps).toLocaleString("en-US");
+
+/** The counts `[s][a][s']`, flat, each time that the log has doubled. */
+function countsOf(log: Simulation): { steps: number; counts: Float64Array }[] {
+  const [visited, taken] = [log.states[0] as Int32Array, log.actions[0] as Int32Array];
+  const counts = new Float64Array(states * actions * states);
+  let k = 0;
+  return range(fewest, most + 1).map((doublings) => {
+    for (; k < 2 ** doublings; k++) {
+      const pair = (visited[k] as number) * actions + (taken[k] as number);
+      (counts[pair * states + (visited[k + 1] as number)] as number)++;
+    }
+    return { steps: k, counts: counts.slice() };
+  });
+}
+
+/** A certificate that shrinks as samples arrive. */
+export default class Learning extends Figure<P, { certificates: Certificate[] }> {
+  readonly heading = "A certificate from samples";
+
+  protected readonly parameters: Parameters<P> = {
+    doublings: stepper({
+      label: "Steps logged",
+      min: fewest,
+      max: most,
+      value: 12,
+      next: "Double the data",
+      show: (doublings) => counted(2 ** doublings),
+      viewOnly: true,
+    }),
+    confidence: select({
+      label: "Confidence",
+      value: "0.95",
+      options: { "0.5": "50%", "0.95": "95%", "0.999": "99.9%" },
+    }),
+    seed: seedParameter(),
+  };
+
+  protected async compute(p: P, watch: Watch) {
+    const { horizon: _, ...endless } = modelOf(truth);
+    const log = await simulate({ ...endless, discount: 1 }, exploring, {
+      initial: 0,
+      steps: 2 ** most,
+      seed: p.seed,
+      ...watch,
+    });
+    const known = { states, actions, horizon, cost: (s: number, a: number) => costOf(truth, s, a) };
+    const certify = async ({ steps, counts }: ReturnType<typeof countsOf>[number]): Promise<Certificate> => {
+      const learned = await learn({ ...known, counts }, { confidence: Number(p.confidence), ...watch });
+      const [{ bounds }, { summary }] = await Promise.all([
+        computeBounds(null, learned, watch),
+        computeBounds(modelOf(truth), { model: learned.model }, watch),
+      ]);
+      // The mean of a state's indicator under a row is that state's chance.
+      const chances = await Promise.all(
+        wearing.map((s) =>
+          backup(
+            learned.model,
+            stateNames.map((_, next) => Number(next === s + 1)),
+            watch,
+          ),
+        ),
+      );
+      return {
+        steps,
+        robust: Math.max(...(bounds.robust?.[0] ?? [])),
+        ipm: Math.max(...(bounds.ipm?.[0] ?? [])),
+        gap: summary.gap?.worst as number,
+        wear: chances.map(({ dynamics }, s) => dynamics[s]?.[run] as number),
+        delta: wearing.map((s) => learned.errors.transitions[s]?.[run] as number),
+      };
+    };
+    return { certificates: await Promise.all(countsOf(log).map(certify)) };
+  }
+
+  protected override extraControls() {
+    return this.offers("seed") ? html`<div class="buttons">${reseeder("New log", this)}</div>` : nothing;
+  }
+
+  protected draw({ certificates }: { certificates: Certificate[] }, p: P) {
+    const seen = certificates.slice(0, p.doublings - fewest + 1);
+    const now = seen.at(-1) as Certificate;
+    const x = seen.map(({ steps }) => steps);
+    const shown = names.filter((name) => this.answers || name !== "gap");
+    const shrinking = chart({
+      title: "The certificate, as the log grows",
+      height,
+      x: { label: "Steps logged", log: true, domain: [2 ** fewest, 2 ** most], format: counted },
+      y: {
+        label: "Loss from stage 1, on a compressed scale",
+        domain: [0, Math.log1p(200)],
+        ticks: [0, 1, 3, 10, 30, 100].map(Math.log1p),
+        format: (height) => format(Math.expm1(height)),
+      },
+      marks: shown.flatMap((name) => {
+        // Unlike a logarithm, this scale has room for 0.
+        const y = seen.map((certificate) => Math.log1p(certificate[name]));
+        return [boundLine(name, x, y), dots({ color: name, x: x.slice(-1), y: y.slice(-1), radius: 4 })];
+      }),
+      under: ({ x, top, bottom }) =>
+        svg`<line class="rule" x1=${x(now.steps)} x2=${x(now.steps)} y1=${top} y2=${bottom}></line>`,
+      over: (frame) =>
+        this.offers("doublings")
+          ? handle({
+              label: "Drag the doublings of the log",
+              at: [frame.x(now.steps), frame.top + 10],
+              along: "x",
+              invert: (pixel) => Math.log2(frame.x.invert(pixel)),
+              value: p.doublings,
+              min: fewest,
+              max: most,
+              step: 1,
+              set: (doublings) => this.set({ doublings }),
+            })
+          : "",
+    });
+    const numbers = shown.map((name) => ({
+      ...boundStyles[name],
+      key: name,
+      text: format(now[name]),
+      note: name === "robust" && now.robust === 0 ? "proved optimal" : "worst state, stage 1",
+    }));
+    return html`${row([this.#estimates(now), shrinking], [2, 3])} ${stats(numbers)}`;
+  }
+
+  protected table({ certificates }: { certificates: Certificate[] }, p: P): DataTable {
+    const shown = names.filter((name) => this.answers || name !== "gap");
+    return {
+      columns: [
+        "Steps",
+        ...shown.map((name) => boundStyles[name].label),
+        ...wearing.flatMap((s) => [`Wear, ${stateNames[s]}`, `δ, ${stateNames[s]}`]),
+      ],
+      rows: certificates
+        .slice(0, p.doublings - fewest + 1)
+        .map((each) => [
+          each.steps,
+          ...shown.map((name) => each[name]),
+          ...wearing.flatMap((s) => [each.wear[s] as number, each.delta[s] as number]),
+        ]),
+    };
+  }
+
+  #estimates({ wear, delta }: Certificate) {
+    const boxes = wearing.map((s) => {
+      const [low, high] = [-1, 1].map((side) => (wear[s] as number) + side * (delta[s] as number)) as [number, number];
+      return band({ color: "model", x: [s - 0.25, s + 0.25], low: [low, low], high: [high, high], opacity: 0.25 });
+    });
+    const ends: [number, number] = [-0.5, wearing.length - 0.5];
+    return chart({
+      title: "What the log says",
+      height,
+      x: { ...stateAxis, domain: ends, ticks: wearing },
+      y: { label: "Chance of wearing", domain: [0, 1] },
+      marks: [
+        dots({ label: "Estimate", color: "model", y: wear, radius: 4.5 }),
+        ...boxes.map((box, s) => (s === 0 ? keyed(box, "Within δ") : box)),
+        this.answers && keyed(line({ color: "truth", x: ends, y: [truth.wear, truth.wear], width: 1.25 }), "Truth"),
+      ],
+    });
+  }
+}
