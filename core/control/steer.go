@@ -88,10 +88,10 @@ func (goal Goal) check(m *mdp.Model, pace *kernel.Pace) (*chances, error) {
 	if m.Horizon == 0 {
 		return nil, mdp.Invalid("model.horizon", "is missing. Give the time at which the target is to be reached.")
 	}
-	if err := mdp.CheckLaw("source", goal.Source, m.States); err != nil {
+	if err := mdp.CheckLaw("goal.source", goal.Source, m.States); err != nil {
 		return nil, err
 	}
-	if err := mdp.CheckLaw("target", goal.Target, m.States); err != nil {
+	if err := mdp.CheckLaw("goal.target", goal.Target, m.States); err != nil {
 		return nil, err
 	}
 	if goal.Start != nil {
@@ -103,7 +103,7 @@ func (goal Goal) check(m *mdp.Model, pace *kernel.Pace) (*chances, error) {
 			return nil, err
 		}
 	}
-	return newChances("reference", m, goal.Reference, pace)
+	return newChances("goal.reference", m, goal.Reference, pace)
 }
 
 // begin moves to start, unless that is worse than the reference, where F is 0.

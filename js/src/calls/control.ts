@@ -155,9 +155,9 @@ export function steer(model: ModelInput, goal: SteeringGoal, options?: SteerOpti
       options: common,
       maxIterations: optional(own.maxIterations, whole, "options.maxIterations", 0, 1e9) ?? 500,
       start: readStart(scope, own.warmStart, states),
-      source: readLaw(scope, source, "source", states),
-      target: readLaw(scope, target, "target", states),
-      policy: readReference(scope, reference, "reference", outline),
+      source: readLaw(scope, source, "goal.source", states),
+      target: readLaw(scope, target, "goal.target", states),
+      policy: readReference(scope, reference, "goal.reference", outline),
       model: readModel(scope, outline),
     };
   });
