@@ -83,11 +83,7 @@ func (d *dual) curve(dst, x []float64) {
 	}
 	clear(dst)
 	for t := range m.Horizon {
-		p := m.Stage(t).P
-		d.flow.mass = mdp.Resize(d.flow.mass, p.Distinct())
-		p.ShareTilted(d.flow.mass, dst, d.marginals.Row(t), d.policy.Row(t), d.tilt.Row(t), d.pace)
-		p.Push(dst, d.flow.mass, d.pace)
-		d.pace.Spend(200)
+		d.flow.vary(dst, m.Stage(t).P, d.marginals.Row(t), d.policy.Row(t), d.tilt.Row(t))
 	}
 }
 

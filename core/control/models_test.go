@@ -9,6 +9,9 @@ import (
 	"mdpbounds/core/mdp"
 )
 
+// even stands for the policy that is even over the allowed actions.
+var even mdp.Policy
+
 // build makes a model with no costs, whose rows are written by row and then rescaled.
 func build(t testing.TB, states, actions, horizon int, row func(s, a int, add func(next int, weight float64))) *mdp.Model {
 	rows := kernel.Rows{Columns: states}

@@ -21,11 +21,11 @@ type prover struct {
 	// distance is the greatest Euclidean distance proved.
 	distance float64
 
-	candidate, q []float64
+	candidate, q, barred []float64
 }
 
 func newProver(d *dual) *prover {
-	return &prover{dual: d, candidate: make([]float64, d.model.States), q: slices.Clone(d.zeros)}
+	return &prover{dual: d, candidate: make([]float64, d.model.States), q: slices.Clone(d.zeros), barred: slices.Clone(d.zeros)}
 }
 
 func (p *prover) try(given []float64) {
@@ -52,12 +52,15 @@ func (p *prover) try(given []float64) {
 func (p *prover) leastCost(g []float64) float64 {
 	copy(p.v, g)
 	for t := p.model.Horizon - 1; t >= 0; t-- {
-		p.dynamics.Apply(p.model.Stage(t).P, p.v).AddTo(p.q, p.zeros, 0)
-		for pair, chance := range p.reference.at(t) {
-			if chance == 0 {
-				p.q[pair] = infinity
+		if t == p.model.Horizon-1 || p.reference.stages() > 1 {
+			clear(p.barred)
+			for pair, chance := range p.reference.at(t) {
+				if chance == 0 {
+					p.barred[pair] = infinity
+				}
 			}
 		}
+		p.dynamics.Apply(p.model.Stage(t).P, p.v).AddTo(p.q, p.barred, 0)
 		kernel.RowMin(p.v, p.q)
 		p.pace.Spend(200 + 4*len(p.q))
 	}

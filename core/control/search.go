@@ -30,6 +30,9 @@ func (s *search) goOn(miss float64) bool {
 	return false
 }
 
+// patience is how many iterations pass before the dearer proofs are tried. Most targets are met by then.
+const patience = 10
+
 // reach maximises F, until the target is met or proved out of reach.
 func (s *search) reach() Status {
 	for previous := 0.0; s.residual() > s.tolerance; {
@@ -38,7 +41,9 @@ func (s *search) reach() Status {
 			s.prover.try(s.gradient)
 			s.prover.try(s.g)
 			s.prover.try(s.direction)
-			s.prover.tryTails()
+			if s.iterations >= patience || s.iterations == s.budget {
+s.prover.tryTails()
+}
 			// A target that is out of reach by much less than the tolerance can still be met.
 			if s.prover.margin > s.tolerance/4 {
 				return Unreachable

@@ -79,7 +79,7 @@ func Steer(m *mdp.Model, goal Goal, options mdp.Options) (*Steering, error) {
 	if result.Status == Unreachable {
 		result.TerminalCost, result.Margin, result.Slack = s.prover.proof, s.prover.margin, max(0, s.slack())
 	}
-	found := &chances{model: m, pace: options.Pace, policy: mdp.Policy{Probabilities: slices.Collect(slices.Chunk(d.policy.Data, d.policy.Width))}}
+	found := &chances{model: m, pace: options.Pace, policy: asPolicy(d.policy)}
 	result.KL = diverge(found, reference, goal.Source, m.Horizon, true)
 	return result, nil
 }
@@ -131,4 +131,8 @@ func plainIPF(d *dual, count int) []Iterate {
 		iterates = append(iterates, d.iterate())
 	}
 	return iterates
+}
+
+func asPolicy(table mdp.Staged[float64]) mdp.Policy {
+	return mdp.Policy{Probabilities: slices.Collect(slices.Chunk(table.Data, table.Width))}
 }

@@ -1,0 +1,147 @@
+package control
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+const tolerance = 1e-9
+
+// steered runs Steer, and checks all that its result claims with none of the code under test.
+func steered(t *testing.T, m *mdp.Model, goal Goal) *Steering {
+	t.Helper()
+	if goal.MaxIterations == 0 {
+		goal.MaxIterations = 500
+	}
+	got, err := Steer(m, goal, mdp.Options{Tolerance: tolerance})
+	if err != nil {
+		t.Fatal(err)
+	}
+	miss := ending(m, asPolicy(got.Policy), goal.Source)
+	kernel.Subtract(miss, miss, goal.Target)
+	if !(math.Abs(sumAbs(miss)-got.Residual) < 1e-12) || (got.Status == Converged && got.Residual > tolerance) {
+		t.Fatalf("%s with residual %v, and the policy misses by %v", got.Status, got.Residual, sumAbs(miss))
+	}
+	if !(got.KL.Total >= 0 && got.KL.Total < infinity) {
+		t.Fatalf("KL is %v", got.KL.Total)
+	}
+	if got.Status == Unreachable {
+		margin := leastMean(m, goal, got.TerminalCost) - kernel.Dot(goal.Target, got.TerminalCost)
+		if !(got.Margin > 0 && margin >= got.Margin) {
+			t.Fatalf("the proof's margin is %v, not %v", margin, got.Margin)
+		}
+	}
+	return got
+}
+
+// leastMean is the least E g(X_T) over the reference's actions.
+func leastMean(m *mdp.Model, goal Goal, g []float64) float64 {
+	for t := m.Horizon - 1; t >= 0; t-- {
+		v := slices.Repeat([]float64{infinity}, m.States)
+		for pair := range m.States * m.Actions {
+			if s := pair / m.Actions; goal.Reference.Stages() == 0 || goal.Reference.Chance(t, s, pair%m.Actions, m.Actions) > 0 {
+				v[s] = min(v[s], m.Stage(t).P.Mean(pair, g))
+			}
+		}
+		g = v
+	}
+	return kernel.Dot(goal.Source, g)
+}
+
+// nasty draws a problem with holes everywhere, and chances that span many orders of magnitude. It has no target yet.
+func nasty(t *testing.T, random *rand.Rand, mostStates, mostStages int) (*mdp.Model, Goal) {
+	skew := func() float64 { return float64(random.IntN(5)) }
+	m := tangle(t, random, 2+random.IntN(mostStates-1), 1+random.IntN(4), 1+random.IntN(mostStages), 1+random.IntN(4), skew())
+	return m, Goal{
+		Reference: randomPolicy(random, m, skew(), 0.3*float64(random.IntN(2)), even),
+		Source:    randomLaw(random, m.States, skew(), float64(random.IntN(3))/2),
+	}
+}
+
+func TestSteerMeetsWhatSomePolicyReaches(t *testing.T) {
+	for seed := range uint64(600) {
+		random := rand.New(rand.NewPCG(seed, 5))
+		m, goal := nasty(t, random, 15, 7)
+		// The second target is sought from the first one's answer.
+		for range 2 {
+			witness := randomPolicy(random, m, float64(random.IntN(5)), float64(random.IntN(3))/2, goal.Reference)
+			goal.Target = ending(m, witness, goal.Source)
+			got := steered(t, m, goal)
+			price, _ := PathKL(m, witness, goal.Reference, goal.Source, m.Horizon, mdp.Options{})
+			if got.Status != Converged || got.KL.Total > price.Total+1e-9+2*tolerance*kernel.MaxAbs(got.TerminalCost) {
+				t.Fatalf("seed %d: %s, %v off, at KL %v, where a policy arrives at %v", seed, got.Status, got.Residual, got.KL.Total, price.Total)
+			}
+			goal.Start = got.TerminalCost
+		}
+	}
+}
+
+func TestSteeringKLIsTheSumOverAllPaths(t *testing.T) {
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 6))
+		m, goal := nasty(t, random, 4, 3)
+		goal.Target = randomLaw(random, m.States, 1, 0.2)
+		got := steered(t, m, goal)
+		if want := overAllPaths(m, asPolicy(got.Policy), goal.Reference, goal.Source); !(math.Abs(got.KL.Total-want) < 1e-11) {
+			t.Fatalf("seed %d: KL is %v, and the paths give %v", seed, got.KL.Total, want)
+		}
+	}
+}
+
+func TestSteerOnHardShapes(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	board := grid(t, 12, 10, 0.1)
+	for _, c := range []struct {
+		name           string
+		model          *mdp.Model
+		source, target []float64
+		status         Status
+		// iterations is about twice what the case takes.
+		iterations int
+	}{
+		{"a long horizon", line(t, 100, 700, 0), point(100, 0), point(100, 99), Converged, 10},
+		{"the edge of the light cone", line(t, 250, 249, 0), point(250, 0), point(250, 249), Converged, 10},
+		{"one step beyond it", line(t, 50, 48, 0), point(50, 0), point(50, 49), Unreachable, 40},
+		{"a wide Gaussian shifted", line(t, 3000, 5, 0.1), bell(3000, 3000, 1500, 200), bell(3000, 3000, 1501.5, 200), Converged, 25},
+		{"a deterministic policy's end", board, point(144, 66), ending(board, randomPolicy(random, board, 0, 1, even), point(144, 66)), Converged, 80},
+		{"a point under noise", line(t, 100, 30, 0.1), bell(100, 100, 30, 5), point(100, 40), Unreachable, 40},
+		{"only a far tail out of reach", line(t, 100, 30, 0.1), bell(100, 100, 40, 5), bell(100, 100, 52, 3), Unreachable, 30},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := steered(t, c.model, Goal{Source: c.source, Target: c.target, MaxIterations: c.iterations})
+			if got.Status != c.status || got.Slack > 1e-6 {
+				t.Errorf("%s, %v off with slack %v, after %d iterations", got.Status, got.Residual, got.Slack, got.Iterations)
+			}
+		})
+	}
+}
+
+func TestSteerOutOfIterationsSaysSo(t *testing.T) {
+	m, goal := line(t, 60, 30, 0.1), Goal{Source: point(60, 20), MaxIterations: 1}
+	goal.Target = ending(m, mdp.Policy{Probabilities: [][]float64{slices.Repeat([]float64{0.05, 0.8, 0.15}, 60)}}, goal.Source)
+	if got := steered(t, m, goal); got.Status != IterationLimit || got.Iterations != 1 {
+		t.Errorf("%s after %d iterations", got.Status, got.Iterations)
+	}
+}
+
+func TestCurvatureIsTheChangeOfTheGradient(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 8))
+	m := tangle(t, random, 9, 3, 4, 3, 1)
+	reference, _ := newChances("", m, randomPolicy(random, m, 1, 0.2, even), nil)
+	d := newDual(m, reference, randomLaw(random, 9, 1, 0.3), randomLaw(random, 9, 1, 0), nil)
+	g, x, got, want := randomLaw(random, 9, 2, 0), randomLaw(random, 9, 2, 0), make([]float64, 9), make([]float64, 9)
+	for _, side := range []float64{-1, 1} {
+		d.move(g, side*1e-4, x)
+		kernel.AddScaled(want, -side/2e-4, d.gradient)
+	}
+	d.moveTo(g)
+	d.curve(got, x)
+	if kernel.Subtract(want, want, got); !(norm(want) < 1e-6*norm(got)) {
+		t.Errorf("H x is %v, which is off by %v", got, want)
+	}
+}
