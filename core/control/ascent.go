@@ -2,6 +2,7 @@ package control
 
 import (
 	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
 	"mdpbounds/core/newton"
 )
 
@@ -20,6 +21,8 @@ const (
 	fairLength, relief = 0.25, 5
 	// negligible is a mass, spread over all the states, that is not worth fitting.
 	negligible = 1e-11
+	// largeCost is the size of g from which its rounding nears the default tolerance.
+	largeCost = 1e4
 	// mostFailures in a row, each with more damping, mean that rounding bars the way.
 	mostFailures = 6
 )
@@ -35,6 +38,10 @@ type ascent struct {
 	failures int
 	// slope is the gradient, pull included, and direction is that of the last step.
 	slope, direction []float64
+
+	// walls stays nil until the edge shows itself, and until then curvature is the policy.
+	walls     *walls
+	curvature mdp.Staged[float64]
 
 	solver                     newton.Conjugate
 	preconditioner             *preconditioner
@@ -55,7 +62,7 @@ func newAscent(d *dual) *ascent {
 // fit takes one step of IPF, which mends at once the ratios that Newton's method mends by a factor of e a step.
 func (a *ascent) fit() {
 	a.fitStep(a.left, negligible/float64(len(a.g)))
-	a.move(a.g, 1, a.left)
+	a.move(a.offset, 1, a.left)
 }
 
 // measure sets slope, and returns the function's value.
@@ -71,12 +78,18 @@ func (a *ascent) measure() float64 {
 
 // step climbs once. Its linear solve need not leave less than enough.
 func (a *ascent) step(enough float64) {
+	if a.walls != nil {
+		a.dropAnchor()
+	}
 	value := a.measure()
+	if a.curvature = a.policy; a.walls != nil {
+		a.curvature = a.walls.weigh(sumAbs(a.slope))
+	}
 	for s, reached := range a.reached() {
 		a.mass[s] = max(reached, a.target[s]) + negligible/float64(len(a.g))
 		a.weights[s] = a.pull + a.damping*a.mass[s]
 	}
-	a.preconditioner.prepare(a.weights)
+	a.preconditioner.prepare(a.weights, a.curvature)
 	clear(a.direction)
 	copy(a.left, a.slope)
 	aim, tailAim := max(leftOver*sumAbs(a.slope), enough), tailLeftOver*a.worstShare()
@@ -85,16 +98,22 @@ func (a *ascent) step(enough float64) {
 	})
 	a.preconditioner.charge(steps)
 
-	copy(a.start, a.g)
-	noise := 10 * a.rounding() * (1 + kernel.MaxAbs(a.g))
+	copy(a.start, a.offset)
+	noise := 10 * a.rounding() * (1 + kernel.MaxAbs(a.offset))
 	at := newton.Search(kernel.Dot(a.slope, a.direction), noise, func(length float64) (rise, slope float64) {
 		a.move(a.start, length, a.direction)
+		if length == 1 && a.walls != nil {
+			a.walls.note()
+		}
 		return a.measure() - value, kernel.Dot(a.slope, a.direction)
 	})
 	if at.Length >= 1 {
 		a.damping = max(leastDamping, a.damping/relief)
 	} else {
 		a.damping *= min(10, fairLength/at.Length)
+	}
+	if a.walls == nil && (at.Length < fairLength || kernel.MaxAbs(a.g) > largeCost) {
+		a.walls = newWalls(a.dual)
 	}
 	if a.failures++; at.Length > 0 {
 		a.failures = 0
@@ -108,7 +127,7 @@ func (a *ascent) worstShare() float64 {
 }
 
 func (a *ascent) damped(dst, x []float64) {
-	a.curve(dst, x)
+	a.curve(dst, x, a.curvature)
 	for s, weight := range a.weights {
 		dst[s] += weight * x[s]
 	}

@@ -23,6 +23,11 @@ type dual struct {
 	value             float64
 	policy, marginals mdp.Staged[float64]
 
+	// g is anchor + offset, and value is F(g) − F(anchor). The anchor starts at 0.
+	anchor, offset []float64
+	anchored       bool
+	anchoredLogs   mdp.Staged[float64]
+
 	dynamics *mdp.Dynamics
 	flow     flow
 	v, zeros []float64
@@ -33,12 +38,19 @@ func newDual(m *mdp.Model, reference *chances, source, target []float64, pace *k
 	d := &dual{
 		model: m, reference: reference, source: source, target: target, pace: pace,
 		g: make([]float64, m.States), gradient: make([]float64, m.States),
-		policy: mdp.NewStaged[float64](m.Horizon, m.States*m.Actions), marginals: mdp.NewStaged[float64](m.Horizon+1, m.States),
-		dynamics: mdp.NewDynamics(1, pace), flow: flow{pace: pace},
+		anchor: make([]float64, m.States), offset: make([]float64, m.States),
+		marginals: mdp.NewStaged[float64](m.Horizon+1, m.States),
+		dynamics:  mdp.NewDynamics(1, pace), flow: flow{pace: pace},
 		v: make([]float64, m.States), zeros: make([]float64, m.States*m.Actions),
 	}
+	d.policy = d.newTable()
 	d.marginals.Set(0, source)
 	return d
+}
+
+// newTable returns a table over (t, s, a).
+func (d *dual) newTable() mdp.Staged[float64] {
+	return mdp.NewStaged[float64](d.model.Horizon, d.model.States*d.model.Actions)
 }
 
 // reached returns ρ_T.
@@ -47,39 +59,77 @@ func (d *dual) reached() []float64 { return d.marginals.Row(d.model.Horizon) }
 // residual returns the L1 distance of ρ_T from ν.
 func (d *dual) residual() float64 { return sumAbs(d.gradient) }
 
-// moveTo goes to g.
-func (d *dual) moveTo(g []float64) { d.move(g, 0, g) }
+// moveTo goes to g, and forgets any anchor.
+func (d *dual) moveTo(g []float64) {
+	clear(d.anchor)
+	d.anchored = false
+	d.move(g, 0, g)
+}
 
-// move goes to from + length·direction, with one pass backward and one forward.
+// move sets the offset to from + length·direction, with one pass backward and one forward.
 func (d *dual) move(from []float64, length float64, direction []float64) {
-	copy(d.g, from)
-	kernel.AddScaled(d.g, length, direction)
+	copy(d.offset, from)
+	kernel.AddScaled(d.offset, length, direction)
 	// A constant changes nothing but the rounding, which is least with ν·g = 0.
-	mean := kernel.Dot(d.target, d.g)
-	for s := range d.g {
-		d.g[s] -= mean
-	}
-	copy(d.v, d.g)
+	kernel.Shift(d.offset, d.offset, -kernel.Dot(d.target, d.offset))
+	kernel.Add(d.g, d.anchor, d.offset)
+	copy(d.v, d.offset)
 	for t := d.model.Horizon - 1; t >= 0; t-- {
 		d.dynamics.Apply(d.model.Stage(t).P, d.v).AddTo(d.policy.Row(t), d.zeros, 0)
-		softMin(d.v, d.policy.Row(t), d.reference.logs(t), 1, d.pace)
+		softMin(d.v, d.policy.Row(t), d.logs(t), 1, d.pace)
 	}
-	d.value = kernel.Dot(d.source, d.v) - kernel.Dot(d.target, d.g)
+	d.value = kernel.Dot(d.source, d.v) - kernel.Dot(d.target, d.offset)
 	for t := range d.model.Horizon {
 		d.flow.step(d.marginals.Row(t+1), d.model.Stage(t).P, d.marginals.Row(t), d.policy.Row(t))
 	}
 	kernel.Subtract(d.gradient, d.reached(), d.target)
 }
 
+// logs returns the log of the policy at the anchor.
+func (d *dual) logs(t int) []float64 {
+	if d.anchored {
+		return d.anchoredLogs.Row(t)
+	}
+	return d.reference.logs(t)
+}
+
+// dropAnchor makes the present policy the reference for later offsets, which changes F
+// only by a constant. A small step then keeps its digits, however large g has grown.
+func (d *dual) dropAnchor() {
+	if d.anchoredLogs.Data == nil {
+		d.anchoredLogs = d.newTable()
+	}
+	copy(d.v, d.offset)
+	for t := d.model.Horizon - 1; t >= 0; t-- {
+		q, logs := d.policy.Row(t), d.anchoredLogs.Row(t)
+		d.dynamics.Apply(d.model.Stage(t).P, d.v).AddTo(q, d.zeros, 0)
+		kernel.Subtract(logs, d.logs(t), q)
+		kernel.Scale(q, -1, logs)
+		kernel.SoftMin(d.v, q, 1)
+		for pair := range logs {
+			logs[pair] += d.v[pair/d.model.Actions]
+		}
+		d.pace.Spend(200 + 20*len(q))
+	}
+	copy(d.anchor, d.g)
+	clear(d.offset)
+	d.anchored = true
+	d.move(d.offset, 0, d.offset)
+}
+
 // curve sets dst to H x, where H is minus the Hessian: how fast ρ_T falls as g moves along x.
-func (d *dual) curve(dst, x []float64) {
+//
+//	x·H x = Σ_t Σ_s ρ_t(s) Var(the change of Q_t(s,·))
+//
+// That is so where the variance is taken under the policy. Here it is taken under weights.
+func (d *dual) curve(dst, x []float64, weights mdp.Staged[float64]) {
 	m := d.model
 	if d.tilt.Data == nil {
-		d.tilt = mdp.NewStaged[float64](m.Horizon, m.States*m.Actions)
+		d.tilt = d.newTable()
 	}
 	copy(d.v, x)
 	for t := m.Horizon - 1; t >= 0; t-- {
-		d.dynamics.Apply(m.Stage(t).P, d.v).Center(d.v, d.tilt.Row(t), d.policy.Row(t), d.pace)
+		d.dynamics.Apply(m.Stage(t).P, d.v).Center(d.v, d.tilt.Row(t), d.policy.Row(t), weights.Row(t), d.pace)
 	}
 	clear(dst)
 	for t := range m.Horizon {

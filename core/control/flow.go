@@ -27,7 +27,7 @@ func (f *flow) step(next []float64, p *kernel.Matrix, from, policy []float64) {
 }
 
 // vary turns a change of the law from into the change of the next law, in place,
-// where each log policy(a|s) changes by tilt(s,a) too.
+// where each policy(a|s) changes by tilt(s,a) too.
 func (f *flow) vary(change []float64, p *kernel.Matrix, from, policy, tilt []float64) {
 	f.mass = mdp.Resize(f.mass, p.Distinct())
 	p.ShareTilted(f.mass, change, from, policy, tilt, f.pace)

@@ -107,7 +107,7 @@ func (p *preconditioner) envelope(kind guess) (first []int32, assembly float64) 
 }
 
 // prepare chooses a guess at H + diag(damping), and factors it.
-func (p *preconditioner) prepare(damping []float64) {
+func (p *preconditioner) prepare(damping []float64, weights mdp.Staged[float64]) {
 	p.chosen = diagonal
 	for kind := range guesses {
 		if p.spent[kind] < p.spent[p.chosen] {
@@ -121,15 +121,15 @@ func (p *preconditioner) prepare(damping []float64) {
 	}
 	t := p.model.Horizon - 1
 	stage, law := p.model.Stage(t), p.marginals.Row(t)
-	stage.P.Share(p.mass, law, p.policy.Row(t), p.pace)
+	stage.P.Share(p.mass, law, weights.Row(t), p.pace)
 	p.assemble(blur, 1, damping).Factor()
 	if p.chosen == blurAndChoice {
 		stages := float64(p.model.Horizon)
 		choice := p.assemble(blurAndChoice, stages+blurShare, damping)
-		chain := mdp.Policy{Probabilities: [][]float64{p.policy.Row(t)}}.Chain(stage, 0, p.pace).P
+		chain := mdp.Policy{Probabilities: [][]float64{weights.Row(t)}}.Chain(stage, 0, p.pace).P
 		for s, mass := range law {
 			columns, probabilities := chain.Row(s)
-			choice.AddSquare(-stages*mass, columns, probabilities)
+			choice.AddSquare(-stages*mass*sumAbs(weights.Row(t)[s*stage.Actions:][:stage.Actions]), columns, probabilities)
 		}
 		choice.Factor()
 	}

@@ -19,14 +19,17 @@ type search struct {
 
 // goOn remembers the best point so far, and says whether another step may be taken. If not, it moves there.
 func (s *search) goOn(miss float64) bool {
-	if s.best == nil || miss < s.leastMiss {
-		s.best, s.leastMiss = append(s.best[:0], s.g...), miss
+	// Going back to a point rounds its g, and so blurs its policy.
+	if blurred := miss + 0x1p-52*kernel.MaxAbs(s.g); s.best == nil || blurred < s.leastMiss {
+		s.best, s.leastMiss = append(s.best[:0], s.g...), blurred
 	}
 	if s.iterations < s.budget && s.failures < mostFailures {
 		s.iterations++
 		return true
 	}
-	s.moveTo(s.best)
+	if miss > s.leastMiss {
+		s.moveTo(s.best)
+	}
 	return false
 }
 
@@ -42,8 +45,8 @@ func (s *search) reach() Status {
 			s.prover.try(s.g)
 			s.prover.try(s.direction)
 			if s.iterations >= patience || s.iterations == s.budget {
-s.prover.tryTails()
-}
+				s.prover.tryTails()
+			}
 			// A target that is out of reach by much less than the tolerance can still be met.
 			if s.prover.margin > s.tolerance/4 {
 				return Unreachable

@@ -127,7 +127,7 @@ func plainIPF(d *dual, count int) []Iterate {
 	step := make([]float64, len(d.g))
 	for range count {
 		d.fitStep(step, 1e-300)
-		d.move(d.g, 1, step)
+		d.move(d.offset, 1, step)
 		iterates = append(iterates, d.iterate())
 	}
 	return iterates

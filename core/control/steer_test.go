@@ -110,7 +110,7 @@ func TestSteerOnHardShapes(t *testing.T) {
 		{"a wide Gaussian shifted", line(t, 3000, 5, 0.1), bell(3000, 3000, 1500, 200), bell(3000, 3000, 1501.5, 200), Converged, 25},
 		{"a deterministic policy's end", board, point(144, 66), ending(board, randomPolicy(random, board, 0, 1, even), point(144, 66)), Converged, 80},
 		{"a point under noise", line(t, 100, 30, 0.1), bell(100, 100, 30, 5), point(100, 40), Unreachable, 40},
-		{"only a far tail out of reach", line(t, 100, 30, 0.1), bell(100, 100, 40, 5), bell(100, 100, 52, 3), Unreachable, 30},
+		{"only a far tail out of reach", line(t, 100, 30, 0.2), bell(100, 100, 40, 5), bell(100, 100, 55, 3), Unreachable, 30},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := steered(t, c.model, Goal{Source: c.source, Target: c.target, MaxIterations: c.iterations})
@@ -118,6 +118,19 @@ func TestSteerOnHardShapes(t *testing.T) {
 				t.Errorf("%s, %v off with slack %v, after %d iterations", got.Status, got.Residual, got.Slack, got.Iterations)
 			}
 		})
+	}
+}
+
+// Where an optimal policy ends is so near the edge that g must grow past 1e6.
+func TestSteerToWhereAnOptimalPolicyEnds(t *testing.T) {
+	for seed := range uint64(3) {
+		m := priced(rand.New(rand.NewPCG(seed, 7)), grid(t, 8, 8, 0.1), 1)
+		best, _ := SoftSolve(m, even, 1e-100, mdp.Options{})
+		goal := Goal{Source: point(64, 27), MaxIterations: 200}
+		goal.Target = ending(m, asPolicy(best.Probabilities), goal.Source)
+		if got := steered(t, m, goal); got.Status != Converged {
+			t.Errorf("seed %d: %s, %v off", seed, got.Status, got.Residual)
+		}
 	}
 }
 
@@ -140,7 +153,7 @@ func TestCurvatureIsTheChangeOfTheGradient(t *testing.T) {
 		kernel.AddScaled(want, -side/2e-4, d.gradient)
 	}
 	d.moveTo(g)
-	d.curve(got, x)
+	d.curve(got, x, d.policy)
 	if kernel.Subtract(want, want, got); !(norm(want) < 1e-6*norm(got)) {
 		t.Errorf("H x is %v, which is off by %v", got, want)
 	}

@@ -148,8 +148,8 @@ export function steer(model: ModelInput, goal: SteeringGoal, options?: SteerOpti
     const { states, actions, horizon = 0 } = outline;
     const { source, target, reference } = fields(goal, "goal", ["source", "target", "reference"]);
     const { options: own, common } = readOptions(options, ["warmStart", "maxIterations", "trace", "details"]);
-    // The search holds a second table the size of the policy.
-    scope.expectResult(horizon, states * (2 * actions + 3), states + 3, "Use a shorter horizon, or fewer states.");
+    // The search holds up to five tables the size of the policy.
+    scope.expectResult(horizon, states * (5 * actions + 3), states + 3, "Use a shorter horizon, or fewer states.");
     scope.expectResult(common.trace ?? 0, states * (horizon + 2), horizon + 8, "Ask for a shorter trace.");
     return {
       options: common,
