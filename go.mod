@@ -2,7 +2,10 @@ module mdpbounds
 
 go 1.27.3
 
-require pgregory.net/rapid v1.3.0
+require (
+	gonum.org/v1/gonum v0.17.0
+	pgregory.net/rapid v1.3.0
+)
 
 require (
 	github.com/BurntSushi/toml v1.4.1-0.20240526193622-a339e1f7089c // indirect

@@ -36,9 +36,18 @@ func (s *search) goOn(miss float64) bool {
 // patience is how many iterations pass before the dearer proofs are tried. Most targets are met by then.
 const patience = 10
 
+// warmPatience is when a warm start is given up. One from near the edge can be far worse than none.
+const warmPatience = 40
+
 // reach maximises F, until the target is met or proved out of reach.
 func (s *search) reach() Status {
+	warm := kernel.MaxAbs(s.g) > 0
 	for previous := 0.0; s.residual() > s.tolerance; {
+		if warm && s.iterations == warmPatience {
+			s.begin(nil)
+			s.damping, s.failures, s.walls, warm = firstDamping, 0, nil, false
+			continue
+		}
 		// While the residual falls fast there is no proof to find.
 		if s.residual() > previous/4 || s.iterations == s.budget {
 			s.prover.try(s.gradient)

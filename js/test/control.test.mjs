@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bridge, inducedChain, pathKL, softSolve, steer } from "mdp-bounds";
+import { assertClose } from "./support.mjs";
 
-function near(found, wanted, tolerance = 1e-8) {
-  assert.equal(found.length, wanted.length);
-  for (const [k, x] of wanted.entries()) assert.ok(Math.abs(found[k] - x) <= tolerance, `${found} is not ${wanted}`);
-}
+const near = (found, wanted, tolerance = 1e-8) => assertClose([...found], [...wanted], tolerance);
 
 // Action a leads to state a with the given chance.
 const choose = (sure) =>

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { backup, evaluate, inducedChain, simulate, solve, valueFromQ } from "mdp-bounds";
+import { assertClose } from "./support.mjs";
 
 // Action 0 stays. Action 1 tosses a coin for the next state, and pays by where it lands.
 const transitions = [
@@ -32,10 +33,7 @@ const coin = {
   ],
 };
 
-function near(found, wanted, tolerance = 1e-9) {
-  assert.equal(found.length, wanted.length);
-  for (const [k, x] of wanted.entries()) assert.ok(Math.abs(found[k] - x) <= tolerance, `${found} is not ${wanted}`);
-}
+const near = (found, wanted, tolerance = 1e-8) => assertClose([...found], [...wanted], tolerance);
 
 test("a random policy's values solve its linear system, and the trace holds the sweeps", async () => {
   // r = (1.5, 2) and K = ((3/4, 1/4), (3/16, 13/16)), so (I − K/2) v = r has v = (73, 89) / 23.
@@ -91,7 +89,7 @@ test("paths meet the rewards of the moves made, and average to the value", async
       met.reduceRight((rest, r) => r + rest / 2, model.terminal[path[4]]),
     );
   }
-  near([totals.reduce((x, y) => x + y) / runs], [(await evaluate(model, coin)).value[0][0]], 0.08);
+  near([totals.reduce((x, y) => x + y) / runs], [(await evaluate(model, coin)).value[0][0]], 0.03);
 });
 
 test("a seed fixes each run, however many there are", async () => {
