@@ -34,6 +34,10 @@ export const controlStyles = css`
   .reach { fill: transparent; }
   .handle:hover .reach { fill: var(--line); }
   .handle:focus-visible .reach { stroke: var(--accent); stroke-width: 2; }
+  .pad { outline: none; cursor: pointer; }
+  .pad rect { fill: none; }
+  .pad:focus-visible rect { stroke: currentColor; stroke-width: 2; }
+  .pad:focus-visible .reach { stroke: var(--accent); stroke-width: 2; }
   .knob { stroke: var(--paper); stroke-width: 2; }
   .arrows { fill: none; stroke: var(--paper); stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round; }
 `;
