@@ -1,0 +1,151 @@
+import { html, nothing } from "lit";
+import { bridge, type Steering, steer } from "mdp-bounds";
+import {
+  bars,
+  chart,
+  type DataTable,
+  Figure,
+  format,
+  heatmap,
+  line,
+  type Parameters,
+  row,
+  stats,
+  type Watch,
+} from "../kit.js";
+import { byState, flow, span } from "./bridge/flow.js";
+import { type End, sketch } from "./bridge/sketch.js";
+import { type Ends, humps, lawOf, weightParameters } from "./bridge/weights.js";
+import {
+  corridor,
+  horizon,
+  leaning,
+  positions,
+  referenceChain,
+  slipParameter,
+  start,
+  stateKL,
+  twoHumps,
+} from "./steer/corridor.js";
+
+interface P extends Ends {
+  slip: number;
+}
+
+interface Result extends Steering {
+  /** The KL of the state paths alone, and that of the bridge, which is infinite if even it cannot reach the target. */
+  stateKL: number;
+  bridgeKL: number;
+}
+
+const height = 240;
+const verdicts = { converged: "Reached", unreachable: "Unreachable", iterationLimit: "Undecided" };
+
+/** The least change of policy that carries one drawn law to another, or the proof that none does. */
+export default class Steer extends Figure<P, Result> {
+  readonly heading = "Steering with noise";
+
+  protected readonly parameters: Parameters<P> = {
+    ...weightParameters(positions, {
+      split: { label: "One hump to two", source: start, target: twoHumps },
+      narrow: { label: "A narrow target", source: start, target: humps(positions, [[4, 0.7, 75]]) },
+      far: {
+        label: "A distant target",
+        source: humps(positions, [[-7, 1, 75]]),
+        target: humps(positions, [[6, 1.5, 75]]),
+      },
+    }),
+    slip: slipParameter(0.3),
+  };
+
+  protected async compute(p: P, watch: Watch): Promise<Result> {
+    const model = corridor(p.slip);
+    const ends = { source: lawOf(p.source), target: lawOf(p.target) };
+    const steering = await steer(model, ends, watch);
+    const free = await bridge({ reference: await referenceChain(model, watch), horizon, ...ends }, watch);
+    return Object.assign(steering, {
+      stateKL: await stateKL(model, steering.policy, ends.source, watch),
+      bridgeKL: free.status === "unreachable" ? Infinity : free.kl,
+    });
+  }
+
+  protected draw(result: Result) {
+    const { marginals, status } = result;
+    const label = status === "converged" ? "Where the policy ends" : "The nearest end";
+    const reached = line({ label, color: "green", x: positions, y: marginals[horizon] as Float64Array });
+    const end = (name: End) =>
+      sketch({
+        end: name,
+        host: this,
+        editable: this.offers(name),
+        positions,
+        marks: name === "target" ? [reached] : [],
+      });
+    const policy = heatmap({
+      title: "The new policy π′",
+      x: { label: "Time t", whole: true },
+      y: { label: "State x", domain: span(positions) },
+      values: leaning(result.policy),
+      color: { label: "Mean action", ramp: "diverging", domain: [-1, 1] },
+      dark: this.dark,
+      height,
+    });
+    const outcome = flow({ title: "Where it leads", marginals, positions, dark: this.dark, height });
+    return html`${row([end("source"), end("target")])} ${this.answers ? this.#headlines(result) : nothing}
+      ${row(this.answers ? [this.#terminalCost(result), policy, outcome] : [policy, outcome])}`;
+  }
+
+  protected table({ marginals, policy, terminalCost }: Result, p: P): DataTable {
+    return byState({
+      State: positions,
+      Source: lawOf(p.source),
+      Target: lawOf(p.target),
+      End: marginals[horizon],
+      "Mean first action": leaning(policy)[0],
+      "Final cost": this.answers ? terminalCost : undefined,
+    });
+  }
+
+  #headlines({ status, residual, kl, stateKL, bridgeKL }: Result) {
+    const reached = status === "converged";
+    const note = reached ? "nats" : "nats, to the nearest end";
+    return stats([
+      {
+        key: "status",
+        label: "The target",
+        color: "orange",
+        text: verdicts[status],
+        note: reached ? "by the policy alone" : `missed by ${format(residual, 3)} in L1`,
+      },
+      { key: "kl", label: "KL, with actions", color: "purple", text: format(kl), note },
+      { key: "state-kl", label: "KL, states alone", color: "ink", text: format(stateKL), note },
+      {
+        key: "bridge-kl",
+        label: "KL of the bridge",
+        color: "green",
+        text: format(bridgeKL),
+        note: "nats, to the target",
+      },
+    ]);
+  }
+
+  #terminalCost({ terminalCost, margin }: Result) {
+    const proved = margin !== undefined;
+    const label = proved ? "The proof g" : "Final cost g";
+    return html`<div>
+      ${chart({
+        title: proved ? "Why no policy gets there" : "The cost that steers",
+        x: { label: "State x", whole: true },
+        y: { label: proved ? "Cost" : "Cost, in nats", zero: true },
+        height,
+        marks: [bars({ label, color: "gold", x: positions, y: terminalCost, opacity: 0.75 })],
+      })}
+      ${
+        proved
+          ? html`<p class="note">Every policy pays at least <b data-stat="margin">${format(margin, 3)}</b> more of this
+              cost, on average, than it would by ending at the target.</p>`
+          : nothing
+      }
+    </div>`;
+  }
+}
