@@ -9,6 +9,8 @@ import (
 // sentence that gives the place, the value found and the remedy.
 type InputError struct {
 	Path, Text string
+	// TooLarge says that the input is sound, but past a limit that only its values reveal.
+	TooLarge bool
 }
 
 func (e *InputError) Error() string { return e.Path + " " + e.Text }
@@ -55,7 +57,7 @@ func spell(x float64) string {
 // Within places an InputError under parent. Other errors, and nil, pass through.
 func Within(parent string, err error) error {
 	if input, ok := err.(*InputError); ok {
-		return &InputError{Path: parent + "." + input.Path, Text: input.Text}
+		return &InputError{Path: parent + "." + input.Path, Text: input.Text, TooLarge: input.TooLarge}
 	}
 	return err
 }

@@ -59,7 +59,11 @@ func encodeReply(result *wire.Object, err error) wire.Arrays {
 	}
 	failure := wire.NewObject()
 	if input, ok := err.(*mdp.InputError); ok {
-		failure.Set("code", "invalid-input").Set("path", input.Path).Set("text", input.Text)
+		code := "invalid-input"
+		if input.TooLarge {
+			code = "too-large"
+		}
+		failure.Set("code", code).Set("path", input.Path).Set("text", input.Text)
 	} else {
 		failure.Set("code", "internal").Set("text", err.Error())
 	}

@@ -95,6 +95,7 @@ async function answer(instance: Instance, request: Fields, watch: Watch): Promis
     }
     const { result, error } = instance.reply(job) as unknown as Outcome;
     if (error?.code === "invalid-input") throw invalid(error.path, error.text);
+    if (error?.code === "too-large") throw new MdpError("too-large", `${error.path} ${error.text}`, error.path);
     if (error) throw new MdpError("internal", `This is a fault in mdp-bounds, not in your input: ${error.text}`);
     return result;
   } finally {
