@@ -21,6 +21,8 @@ type Brownian struct {
 const (
 	// largestExponent is where a log of a weight has no digits left after the point.
 	largestExponent = 1e15
+	// mostWeights bounds the memory of one factor, in which each state may reach along a whole axis.
+	mostWeights = 1 << 26
 	// easyCost is the log of the unlikeliest move at which a solve needs no softer start.
 	easyCost = 300
 	// softening is the ratio of one variance to the next on the way down.
@@ -39,6 +41,12 @@ func (b Brownian) prepare(horizon int, pace *kernel.Pace) (*process, error) {
 		return nil, mdp.Invalid("brownian.variance", "is %v. Give a number above 0, and no larger than 1e200.", b.Variance)
 	}
 	m := motion{grid: newGrid(b.Positions, b.Dimension, pace), states: len(b.Positions) / b.Dimension, horizon: horizon, pace: pace}
+	for _, axis := range m.axes {
+		if n := len(axis[0]); n*m.states > mostWeights && (n < m.states || len(axis) > 1) {
+			text := mdp.Format("has %d points, and each can move to %d along one axis. The limit on the product is %d. A full grid of 400 × 400 would fit, or 8192 points that form no grid.", m.states, n, mostWeights)
+			return nil, &mdp.InputError{Path: "brownian.positions", Text: text, TooLarge: true}
+		}
+	}
 	sharpness := float64(horizon) / (2 * b.Variance)
 	diameter, crossing := m.squaredDistances()
 	if least := max(diameter, 1e-200) * float64(horizon) / (2 * largestExponent); b.Variance < least {

@@ -65,9 +65,10 @@ func (s *store) times(dst, v []float64, w *workspace) {
 // workspace is what the links of a solve share.
 type workspace struct {
 	pace *kernel.Pace
-	// room is how many more weights may be kept. After that, links take turns at the spare store.
+	// room is how many more weights may be kept. The store that fills it becomes
+	// the spare, at which the remaining links take turns, absorbing afresh each time.
 	room           int
-	spare          store
+	spare          *store
 	scaled, shared []float64
 }
 
@@ -158,13 +159,15 @@ func leastFinite(logs []float64) float64 {
 func (l *link) absorb() {
 	w := l.work
 	if l.store == nil {
-		if l.store = &w.spare; w.room > 0 {
+		if l.store = w.spare; l.store == nil {
 			l.store = &store{}
 		}
 	}
 	before := l.store.entries()
 	l.store.owner, l.slack = l, l.factor.absorb(l.store, l.absorbed, l.top, w.pace)
-	w.room -= l.store.entries() - before
+	if w.room -= l.store.entries() - before; w.room < 0 && w.spare == nil {
+		w.spare = l.store
+	}
 }
 
 // weights returns M.

@@ -10,6 +10,8 @@ export const limits = Object.freeze({
   horizon: 10_000_000,
   /** States × (horizon + 1) in a bridge, where fewer than 32 states count as 32. */
   bridge: 16_000_000,
+  /** Positions of a Brownian reference. */
+  brownian: 300_000,
   /** Numbers in a result. */
   result: 150_000_000,
   /** Typed arrays in a result: each `[t][s]` of a `[t][s][a]` table is one. */

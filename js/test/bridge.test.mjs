@@ -139,6 +139,8 @@ test("results that would be too large are refused", async () => {
   await assert.rejects(bridge(grid, { trace: 1e4 }), { code: "too-large", message: /trace/ });
   await assert.rejects(bridge(grid, { paths: 1e8 }), { code: "too-large", message: /paths/ });
   await assert.rejects(bridge({ ...grid, horizon: 1e6 }), { code: "too-large", message: /horizon of 3905/ });
+  const scattered = { brownian: { positions: line(9000).map((x) => [x, x * x]), variance: 1 } };
+  await assert.rejects(bridge({ ...grid, reference: scattered }), { code: "too-large", message: /form no grid/ });
 });
 
 test("a long solve reports progress and can be cancelled", async () => {

@@ -13,7 +13,7 @@ import type { Bridge, BridgeOptions, BridgeProblem } from "../types/bridge.js";
 export function bridge(problem: BridgeProblem, options?: BridgeOptions): Promise<Bridge> {
   return call("bridge", options, (scope) => {
     const own = fields(problem, "problem", ["reference", "horizon", "source", "target"]);
-    const { states, stageCount, read } = outlineChain(own.reference, "problem.reference");
+    const { states, stageCount, weights, read } = outlineChain(own.reference, "problem.reference");
     const horizon = whole(own.horizon ?? stageCount, "problem.horizon", 1);
     if (horizon !== (stageCount ?? horizon)) {
       throw invalid(
@@ -22,6 +22,7 @@ export function bridge(problem: BridgeProblem, options?: BridgeOptions): Promise
       );
     }
     checkSize(scope, states, horizon);
+    scope.bytes += 8 * weights;
     return {
       states,
       horizon,

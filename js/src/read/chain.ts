@@ -13,6 +13,8 @@ export interface ChainOutline {
   states: number;
   /** The number of stages, if it lists them. */
   stageCount: number | undefined;
+  /** About how many numbers the module holds for one step. */
+  weights: number;
   read(scope: Scope): Fields;
 }
 
@@ -39,11 +41,13 @@ function outlineBrownian(value: unknown, path: string): ChainOutline {
   const { positions, variance } = fields(value, path, ["positions", "variance"]);
   const states = list(positions, `${path}.positions`, "numbers, or of points").length;
   if (states === 0) throw invalid(`${path}.positions`, "is empty. Give a position for each state.");
+  checkLimit(`${path}.positions`, states, limits.brownian, "points", "Use a coarser grid.");
   const coordinates = states * (shapeOf(positions)[1] ?? 1);
   checkLimit(`${path}.positions`, coordinates, limits.transitions, "coordinates", "Give fewer points.");
   return {
     states,
     stageCount: undefined,
+    weights: Math.min(512, states) * states,
     read: (scope) => ({
       variance: finite(variance, `${path}.variance`),
       ...readPositions(scope, positions, `${path}.positions`, states),
@@ -61,15 +65,15 @@ function outlineTables(stages: Part[]): ChainOutline {
     [states, "state"],
     [states, "next state"],
   ];
-  const read = (scope: Scope) => {
-    // The module holds each matrix and its transpose.
-    scope.bytes += 24 * stored;
-    return {
+  return {
+    states,
+    stageCount: stages.length,
+    weights: 3 * stored,
+    read: (scope) => ({
       stages: Int32Array.from(places),
       transitions: parts.map(({ value, path }) => ({ path, rows: readRows(scope, value, path, axes) })),
-    };
+    }),
   };
-  return { states, stageCount: stages.length, read };
 }
 
 function countStates({ value, path }: Part): number {
