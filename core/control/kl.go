@@ -43,7 +43,7 @@ func diverge(policy, reference *chances, initial []float64, steps int, byState b
 		result.ByState = mdp.NewStaged[float64](steps, m.States)
 	}
 	law, local, terms := slices.Clone(initial), make([]float64, m.States), make([]float64, m.States)
-	forward, possible := flow{pace: pace}, support{policy: policy, flow: flow{pace: pace}, states: slices.Clone(initial)}
+	forward, possible := flow{pace: pace}, newSupport(policy, initial)
 	for t := range steps {
 		if t < max(policy.stages(), reference.stages()) {
 			rowKL(local, policy, reference, t)
@@ -89,29 +89,3 @@ func rowKL(dst []float64, policy, reference *chances, t int) {
 	})
 }
 
-// support follows where a policy can be, however unlikely. A chance that
-// underflows to 0 still makes an infinite divergence count.
-type support struct {
-	policy *chances
-	flow
-	time          int
-	states, taken []float64
-}
-
-// at returns a vector that is positive where ρ_t is. t must not decrease.
-func (u *support) at(t int) []float64 {
-	for ; u.time < t; u.time++ {
-		u.taken = append(u.taken[:0], u.policy.at(u.time)...)
-		u.step(u.states, u.policy.model.Stage(u.time).P, indicate(u.states), indicate(u.taken))
-	}
-	return u.states
-}
-
-func indicate(chances []float64) []float64 {
-	for i, p := range chances {
-		if p > 0 {
-			chances[i] = 1
-		}
-	}
-	return chances
-}

@@ -15,6 +15,8 @@ import (
 // margin of ν in total variation, or within margin/‖g − mean g‖ in Euclidean distance.
 type prover struct {
 	*dual
+	// trimmed is the mass by which the dual's target differs from the one given.
+	trimmed float64
 	// proof is the candidate with the greatest margin, after rounding.
 	proof  []float64
 	margin float64
@@ -24,8 +26,8 @@ type prover struct {
 	candidate, q, barred []float64
 }
 
-func newProver(d *dual) *prover {
-	return &prover{dual: d, candidate: make([]float64, d.model.States), q: slices.Clone(d.zeros), barred: slices.Clone(d.zeros)}
+func newProver(d *dual, trimmed float64) *prover {
+	return &prover{dual: d, trimmed: trimmed, candidate: make([]float64, d.model.States), q: slices.Clone(d.zeros), barred: slices.Clone(d.zeros)}
 }
 
 func (p *prover) try(given []float64) {
@@ -41,7 +43,7 @@ func (p *prover) try(given []float64) {
 	if kernel.Dot(p.gradient, g) <= 0 {
 		return
 	}
-	margin := p.leastCost(g) - kernel.Dot(p.target, g) - p.rounding()
+	margin := p.leastCost(g) - kernel.Dot(p.target, g) - p.rounding() - p.trimmed
 	if margin > p.margin {
 		p.proof, p.margin = append(p.proof[:0], g...), margin
 	}

@@ -68,13 +68,15 @@ func Steer(m *mdp.Model, goal Goal, options mdp.Options) (*Steering, error) {
 		}
 		result.Trace = plainIPF(d, options.Trace)
 	}
+	trimmed := d.trimTarget(options.Tolerance / 4)
 	d.begin(goal.Start)
 
-	s := &search{ascent: newAscent(d), prover: newProver(d), tolerance: options.Tolerance, budget: goal.MaxIterations}
+	s := &search{ascent: newAscent(d), prover: newProver(d, trimmed), tolerance: options.Tolerance - 2*trimmed, budget: goal.MaxIterations}
 	options.Pace.Part(0, 0.8, func() { result.Status = s.reach() })
 	if result.Status == Unreachable {
 		options.Pace.Part(0.8, 1, s.approach)
 	}
+	kernel.Subtract(d.gradient, d.reached(), goal.Target)
 	result.Iterate, result.Policy, result.Iterations = Iterate{d.g, d.marginals, d.residual()}, d.policy, s.iterations
 	if result.Status == Unreachable {
 		result.TerminalCost, result.Margin, result.Slack = s.prover.proof, s.prover.margin, max(0, s.slack())
@@ -104,6 +106,23 @@ func (goal Goal) check(m *mdp.Model, pace *kernel.Pace) (*chances, error) {
 		}
 	}
 	return newChances("goal.reference", m, goal.Reference, pace)
+}
+
+// trimTarget drops the target's mass on states where no policy can end, and returns it, unless it
+// is more than most. Such a tail fits in the tolerance, but would draw g on without end.
+func (d *dual) trimTarget(most float64) (trimmed float64) {
+	kept := slices.Clone(d.target)
+	for s, possible := range newSupport(d.reference, d.source).at(d.model.Horizon) {
+		if possible == 0 {
+			trimmed, kept[s] = trimmed+kept[s], 0
+		}
+	}
+	if trimmed > most {
+		return 0
+	}
+	kernel.Scale(kept, 1/(1-trimmed), kept)
+	d.target = kept
+	return trimmed
 }
 
 // begin moves to start, unless that is worse than the reference, where F is 0.

@@ -134,6 +134,20 @@ func TestSteerToWhereAnOptimalPolicyEnds(t *testing.T) {
 	}
 }
 
+func TestSteerIgnoresAnUnreachableTailWithinTheTolerance(t *testing.T) {
+	m := priced(rand.New(rand.NewPCG(1, 7)), grid(t, 9, 7, 0.1), 1)
+	best, _ := SoftSolve(m, even, 1e-100, mdp.Options{})
+	for tail, want := range map[float64]Status{1e-10: Converged, 1e-8: Unreachable} {
+		goal := Goal{Source: point(81, 40)}
+		goal.Target = ending(m, asPolicy(best.Probabilities), goal.Source)
+		// The corner is eight moves away.
+		goal.Target[0] = tail
+		if got := steered(t, m, goal); got.Status != want || got.Residual > 1e-4 {
+			t.Errorf("tail %v: %s, %v off", tail, got.Status, got.Residual)
+		}
+	}
+}
+
 func TestSteerOutOfIterationsSaysSo(t *testing.T) {
 	m, goal := line(t, 60, 30, 0.1), Goal{Source: point(60, 20), MaxIterations: 1}
 	goal.Target = ending(m, mdp.Policy{Probabilities: [][]float64{slices.Repeat([]float64{0.05, 0.8, 0.15}, 60)}}, goal.Source)

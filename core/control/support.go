@@ -1,0 +1,33 @@
+package control
+
+import "slices"
+
+// support follows where a policy can be, however unlikely. Its chance of being there may underflow.
+type support struct {
+	policy *chances
+	flow
+	time          int
+	states, taken []float64
+}
+
+func newSupport(policy *chances, initial []float64) *support {
+	return &support{policy: policy, flow: flow{pace: policy.pace}, states: slices.Clone(initial)}
+}
+
+// at returns a vector that is positive where ρ_t is. t must not decrease.
+func (u *support) at(t int) []float64 {
+	for ; u.time < t; u.time++ {
+		u.taken = append(u.taken[:0], u.policy.at(u.time)...)
+		u.step(u.states, u.policy.model.Stage(u.time).P, indicate(u.states), indicate(u.taken))
+	}
+	return u.states
+}
+
+func indicate(chances []float64) []float64 {
+	for i, p := range chances {
+		if p > 0 {
+			chances[i] = 1
+		}
+	}
+	return chances
+}
