@@ -34,6 +34,10 @@ type ascent struct {
 	center []float64
 	// damping weighs each state's mass against the curvature. It follows how far steps can be trusted.
 	damping float64
+	// stubborn is a miss that no policy can mend, but that fits in the tolerance.
+	stubborn float64
+	// promise is the gain that the last step foresaw.
+	promise float64
 	// failures counts the last steps that could not climb.
 	failures int
 	// slope is the gradient, pull included, and direction is that of the last step.
@@ -52,7 +56,7 @@ func newAscent(d *dual) *ascent {
 	states := d.model.States
 	vector := func() []float64 { return make([]float64, states) }
 	return &ascent{
-		dual: d, damping: firstDamping, center: vector(), slope: vector(), direction: vector(),
+		dual: d, damping: firstDamping, promise: 1, center: vector(), slope: vector(), direction: vector(),
 		solver:         newton.Conjugate{Memory: min(states, mostRemembered, memoryNumbers/states), Pace: d.pace},
 		preconditioner: newPreconditioner(d),
 		start:          vector(), left: vector(), mass: vector(), weights: vector(),
@@ -85,9 +89,11 @@ func (a *ascent) step(enough float64) {
 	if a.curvature = a.policy; a.walls != nil {
 		a.curvature = a.walls.weigh(sumAbs(a.slope))
 	}
+	// The brake keeps the gain from chasing the stubborn miss below that of the last step, so that g does not run away.
+	brake := 4 * a.stubborn * a.stubborn / a.promise
 	for s, reached := range a.reached() {
 		a.mass[s] = max(reached, a.target[s]) + negligible/float64(len(a.g))
-		a.weights[s] = a.pull + a.damping*a.mass[s]
+		a.weights[s] = a.pull + brake + a.damping*a.mass[s]
 	}
 	a.preconditioner.prepare(a.weights, a.curvature)
 	clear(a.direction)
@@ -100,7 +106,9 @@ func (a *ascent) step(enough float64) {
 
 	copy(a.start, a.offset)
 	noise := 10 * a.rounding() * (1 + kernel.MaxAbs(a.offset))
-	at := newton.Search(kernel.Dot(a.slope, a.direction), noise, func(length float64) (rise, slope float64) {
+	rise := kernel.Dot(a.slope, a.direction)
+	a.promise = max(rise, enough)
+	at := newton.Search(rise, noise, func(length float64) (rise, slope float64) {
 		a.move(a.start, length, a.direction)
 		if length == 1 && a.walls != nil {
 			a.walls.note()

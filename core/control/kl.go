@@ -88,4 +88,3 @@ func rowKL(dst []float64, policy, reference *chances, t int) {
 		}
 	})
 }
-

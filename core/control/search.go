@@ -60,6 +60,7 @@ func (s *search) reach() Status {
 			if s.prover.margin > s.tolerance/4 {
 				return Unreachable
 			}
+			s.stubborn = s.prover.margin
 		}
 		if previous = s.residual(); !s.goOn(previous) {
 			return IterationLimit
