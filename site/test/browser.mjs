@@ -58,10 +58,14 @@ export const parseNumber = (text) => Number(text.replaceAll("−", "-").replace(
 /** A headline number of a figure. */
 export const stat = async (figure, key) => parseNumber(await figure.locator(`[data-stat="${key}"]`).textContent());
 
+async function openDrawer(figure, name) {
+  const button = figure.getByRole("button", { name, exact: true });
+  if ((await button.getAttribute("aria-expanded")) === "false") await button.click();
+}
+
 /** The figure's data table, as the reader sees it: `{ column: [text, …] }`. */
 export async function tableOf(figure) {
-  const button = figure.getByRole("button", { name: "Data", exact: true });
-  if ((await button.getAttribute("aria-expanded")) === "false") await button.click();
+  await openDrawer(figure, "Data");
   const [names, ...rows] = await figure
     .locator(".scroll table")
     .evaluate((table) => [...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent)));
@@ -71,3 +75,19 @@ export async function tableOf(figure) {
 /** Whether a number that was rounded to `digits` figures for the page is this one. */
 export const shows = (shown, value, digits = 4) =>
   shown === value || Math.abs(shown - value) <= 0.51 * 10 ** (1 - digits) * Math.abs(value) + 1e-11;
+
+/** The text of the file that a figure's "SVG", "CSV" or "JSON" button saves. */
+export async function download(figure, kind) {
+  const [file] = await Promise.all([
+    figure.page().waitForEvent("download"),
+    figure.getByRole("button", { name: `Download ${kind}` }).click(),
+  ]);
+  return readFile(await file.path(), "utf8");
+}
+
+/** What Share offers as "link", "script" or "iframe". */
+export async function sharedText(figure, name) {
+  await settled(figure);
+  await openDrawer(figure, "Share");
+  return figure.locator(`textarea[name="${name}"]`).inputValue();
+}
