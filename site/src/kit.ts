@@ -17,3 +17,4 @@ export type { DataTable } from "./figure/table.js";
 export { fixed, format } from "./format.js";
 export { type Color, color } from "./palette.js";
 export { boundLine, boundStyles } from "./quantities.js";
+export { styleMap } from "./style-map.js";

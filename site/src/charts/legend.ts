@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
-import { styleMap } from "lit/directives/style-map.js";
 import { type Color, color } from "../palette.js";
+import { styleMap } from "../style-map.js";
 import type { Mark } from "./marks.js";
 
 /** Words in the colour of their mark. */

@@ -1,9 +1,9 @@
 import { type CSSResultGroup, html, LitElement, nothing } from "lit";
-import { styleMap } from "lit/directives/style-map.js";
 import { chartStyles } from "../charts/styles.js";
 import type { Parameters } from "../controls/parameter.js";
 import { controlStyles } from "../controls/styles.js";
 import { messageOf } from "../format.js";
+import { styleMap } from "../style-map.js";
 import { Latest, type Watch } from "./latest.js";
 import type { Recipe } from "./links.js";
 import { attributeOf, Settings } from "./settings.js";
@@ -70,6 +70,7 @@ export abstract class Figure<P, R> extends LitElement {
 
   /** Changes parameters as the reader would. */
   set(changes: Partial<P>): void {
+    this.#readAttributes(this.#attributeWatcher.takeRecords());
     this.#settings.choose(changes);
     this.#refresh();
   }
