@@ -3,18 +3,17 @@ import { after, test } from "node:test";
 import { bridge } from "mdp-bounds";
 import { settled, shows, startSite, stat, tableOf } from "./browser.mjs";
 import {
-  assertColumn,
   assertLinkRestores,
   choose,
   distance,
   lawOf,
   parametersOf,
-  phone,
   press,
   strokeOn,
   total,
   typeOn,
 } from "./drawing.mjs";
+import { assertColumn, phone } from "./gestures.mjs";
 
 const site = await startSite();
 after(() => site.close());
@@ -42,8 +41,8 @@ test("the bridge on a line follows ends that are drawn by mouse and keys, and so
   const { page, figure, pads } = await open("mdp-bridge");
   const before = await parametersOf(figure);
   await strokeOn(pads[1], [
-    [0.4, 0.45],
-    [0.6, 0.45],
+    [0.4, 0.48],
+    [0.6, 0.48],
   ]);
   await typeOn(pads[0], "ArrowRight", "ArrowUp", "Shift+ArrowRight");
   const { paths } = await press(figure, "Step");
@@ -85,7 +84,7 @@ test("each fit of IPF mends one end, moves one potential, and misses by no more"
   const laws = trace.flatMap((round) => [round, round.targetFitted]);
   let last = await tableOf(figure);
   for (const fits of [1, 2, 3, 4]) {
-    await press(figure, "Fit the other end");
+    await press(figure, "Fit");
     const table = await tableOf(figure);
     const [end, wanted, moved, kept] = fits % 2 ? ["End", "Target", "ψ", "φ"] : ["Start", "Source", "φ", "ψ"];
     assertColumn(table.Start, laws[fits].marginals[0]);

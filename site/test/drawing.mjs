@@ -1,8 +1,7 @@
 // What the tests of the figures that are drawn on share.
 import assert from "node:assert/strict";
-import { control, parseNumber, settled, shows } from "./browser.mjs";
-
-export const phone = { viewport: { width: 380, height: 800 }, hasTouch: true };
+import { control, settled } from "./browser.mjs";
+import { traceByFinger, traceByMouse } from "./gestures.mjs";
 
 /** A figure's parameters as they stand. */
 export const parametersOf = (figure) => figure.evaluate((element) => element.p);
@@ -24,41 +23,21 @@ export async function typeOn(pad, ...keys) {
 
 /** One quick stroke through points that are given as shares of the pad's width and height. */
 export async function strokeOn(pad, points, { touch = false } = {}) {
-  const page = pad.page();
   await pad.evaluate((element) => element.scrollIntoView({ block: "center", behavior: "instant" }));
   const box = await pad.locator(".reach").boundingBox();
-  const [first, ...rest] = points.map(([x, y]) => ({ x: box.x + x * box.width, y: box.y + y * box.height }));
-  if (touch) {
-    const session = await page.context().newCDPSession(page);
-    const send = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
-    await send("touchStart", first);
-    for (const point of rest) await send("touchMove", point);
-    return send("touchEnd");
-  }
-  await page.mouse.move(first.x, first.y);
-  await page.mouse.down();
-  for (const { x, y } of rest) await page.mouse.move(x, y);
-  await page.mouse.up();
+  const pixels = points.map(([x, y]) => ({ x: box.x + x * box.width, y: box.y + y * box.height }));
+  await (touch ? traceByFinger : traceByMouse)(pad.page(), pixels);
 }
 
 /** Opens the figure's link, and checks that it gives the same parameters and result. */
 export async function assertLinkRestores(site, figure) {
   const value = await settled(figure);
   await press(figure, "Share");
-  const page = await site.open(await figure.locator(".copyable :is(input, textarea)").first().inputValue());
+  const page = await site.open(await figure.locator('textarea[name="link"]').inputValue());
   const copy = page.locator(await figure.evaluate((element) => element.localName));
   assert.deepEqual(await settled(copy), value);
   assert.deepEqual(await parametersOf(copy), await parametersOf(figure));
   await page.close();
-}
-
-/** Checks a column of a data table. */
-export function assertColumn(texts, values) {
-  assert.equal(texts.length, values.length);
-  for (const [i, text] of texts.entries()) {
-    const digits = Math.abs(values[i]) < 1e-4 ? 3 : 6;
-    assert.ok(shows(parseNumber(text), values[i], digits), `row ${i} shows ${text} for ${values[i]}`);
-  }
 }
 
 export const total = (values) => values.reduce((sum, value) => sum + value, 0);

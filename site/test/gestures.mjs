@@ -11,28 +11,38 @@ async function centreOf(target) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-export async function dragByMouse(target, dx, dy) {
-  const [{ mouse }, { x, y }] = [target.page(), await centreOf(target)];
-  await mouse.move(x, y);
+/** Presses at the first point, moves through the others, and lets go. */
+export async function traceByMouse({ mouse }, [first, ...rest]) {
+  await mouse.move(first.x, first.y);
   await mouse.down();
-  await mouse.move(x + dx, y + dy, { steps: 4 });
+  for (const { x, y } of rest) await mouse.move(x, y);
   await mouse.up();
 }
 
-export async function dragByFinger(target, dx, dy) {
-  const [page, { x, y }] = [target.page(), await centreOf(target)];
+export async function traceByFinger(page, [first, ...rest]) {
   const device = await page.context().newCDPSession(page);
-  const touch = (type, touchPoints) => device.send("Input.dispatchTouchEvent", { type, touchPoints });
-  await touch("touchStart", [{ x, y }]);
-  for (const share of [0.5, 1]) await touch("touchMove", [{ x: x + share * dx, y: y + share * dy }]);
-  await touch("touchEnd", []);
+  const touch = (type, ...touchPoints) => device.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", first);
+  for (const point of rest) await touch("touchMove", point);
+  await touch("touchEnd");
 }
+
+async function wayFrom(target, dx, dy) {
+  const { x, y } = await centreOf(target);
+  return [0, 0.5, 1].map((share) => ({ x: x + share * dx, y: y + share * dy }));
+}
+
+export const dragByMouse = async (target, dx, dy) => traceByMouse(target.page(), await wayFrom(target, dx, dy));
+export const dragByFinger = async (target, dx, dy) => traceByFinger(target.page(), await wayFrom(target, dx, dy));
 
 /** A column of a data table holds these numbers. */
 export function assertColumn(texts, values) {
   assert.equal(texts.length, values.length);
-  for (const [i, text] of texts.entries())
-    assert.ok(shows(parseNumber(text), values[i], 6), `row ${i} shows ${text}, not ${values[i]}`);
+  for (const [i, text] of texts.entries()) {
+    // A number with an exponent is written more briefly.
+    const digits = text.includes("e") ? 3 : 6;
+    assert.ok(shows(parseNumber(text), values[i], digits), `row ${i} shows ${text}, not ${values[i]}`);
+  }
 }
 
 export function assertShows(shown, value, digits) {

@@ -2,17 +2,8 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { bridge, inducedChain, softSolve, solve, steer } from "mdp-bounds";
 import { settled, shows, startSite, stat, tableOf } from "./browser.mjs";
-import {
-  assertColumn,
-  assertLinkRestores,
-  choose,
-  distance,
-  lawOf,
-  parametersOf,
-  press,
-  strokeOn,
-  total,
-} from "./drawing.mjs";
+import { assertLinkRestores, choose, distance, lawOf, parametersOf, press, strokeOn, total } from "./drawing.mjs";
+import { assertColumn } from "./gestures.mjs";
 
 const site = await startSite();
 after(() => site.close());

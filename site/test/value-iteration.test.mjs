@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { backup, evaluate, examples, solve } from "mdp-bounds";
 import { parseNumber, settled, shows, startSite, stat, tableOf } from "./browser.mjs";
-import { assertColumn, assertLinkRestores, choose, parametersOf, phone, press, strokeOn, typeOn } from "./drawing.mjs";
+import { assertLinkRestores, choose, parametersOf, press, strokeOn, typeOn } from "./drawing.mjs";
+import { assertColumn, phone } from "./gestures.mjs";
 
 const site = await startSite();
 after(() => site.close());

@@ -47,7 +47,7 @@ export default class Ipf extends Figure<P, Bridge> {
       min: 0,
       max: lastFit,
       show: describeFits,
-      next: "Fit the other end",
+      next: "Fit",
       interval: 800,
       viewOnly: true,
     }),

@@ -115,12 +115,12 @@ export default class SoftIteration extends Figure<P, Result> {
       },
       {
         key: "policy-miss",
-        label: "The soft policy misses by",
+        label: "Soft policy's miss",
         color: "purple",
         text: format(policyMiss),
         note: "in L1",
       },
-      { key: "ipf-miss", label: "IPF misses by", color: "green", text: format(ipfMiss), note: "in L1" },
+      { key: "ipf-miss", label: "IPF's miss", color: "green", text: format(ipfMiss), note: "in L1" },
     ]);
     return html`${row([backward, forward])} ${this.answers ? headline : nothing}`;
   }

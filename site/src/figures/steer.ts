@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { bridge, type Steering, steer } from "mdp-bounds";
+import { bridge, inducedChain, type Steering, steer } from "mdp-bounds";
 import {
   bars,
   chart,
@@ -11,12 +11,14 @@ import {
   type Parameters,
   row,
   stats,
+  tint,
   type Watch,
 } from "../kit.js";
 import { byState, flow, span } from "./bridge/flow.js";
 import { type End, sketch } from "./bridge/sketch.js";
 import { type Ends, humps, lawOf, weightParameters } from "./bridge/weights.js";
 import {
+  chainKL,
   corridor,
   horizon,
   leaning,
@@ -24,7 +26,6 @@ import {
   referenceChain,
   slipParameter,
   start,
-  stateKL,
   twoHumps,
 } from "./steer/corridor.js";
 
@@ -61,10 +62,13 @@ export default class Steer extends Figure<P, Result> {
   protected async compute(p: P, watch: Watch): Promise<Result> {
     const model = corridor(p.slip);
     const ends = { source: lawOf(p.source), target: lawOf(p.target) };
-    const steering = await steer(model, ends, watch);
-    const free = await bridge({ reference: await referenceChain(model, watch), horizon, ...ends }, watch);
+    const [steering, reference] = await Promise.all([steer(model, ends, watch), referenceChain(model, watch)]);
+    const [free, steered] = await Promise.all([
+      bridge({ reference, horizon, ...ends }, watch),
+      inducedChain(model, steering.policy, watch),
+    ]);
     return Object.assign(steering, {
-      stateKL: await stateKL(model, steering.policy, ends.source, watch),
+      stateKL: await chainKL(steered, reference, ends.source, watch),
       bridgeKL: free.status === "unreachable" ? Infinity : free.kl,
     });
   }
@@ -92,7 +96,8 @@ export default class Steer extends Figure<P, Result> {
     });
     const outcome = flow({ title: "Where it leads", marginals, positions, dark: this.dark, height });
     return html`${row([end("source"), end("target")])} ${this.answers ? this.#headlines(result) : nothing}
-      ${row(this.answers ? [this.#terminalCost(result), policy, outcome] : [policy, outcome])}`;
+      ${row(this.answers ? [this.#terminalCost(result), policy, outcome] : [policy, outcome])}
+      ${this.answers ? this.#proof(result) : nothing}`;
   }
 
   protected table({ marginals, policy, terminalCost }: Result, p: P): DataTable {
@@ -129,23 +134,21 @@ export default class Steer extends Figure<P, Result> {
     ]);
   }
 
-  #terminalCost({ terminalCost, margin }: Result) {
-    const proved = margin !== undefined;
+  #terminalCost({ terminalCost, status }: Result) {
+    const proved = status === "unreachable";
     const label = proved ? "The proof g" : "Final cost g";
-    return html`<div>
-      ${chart({
-        title: proved ? "Why no policy gets there" : "The cost that steers",
-        x: { label: "State x", whole: true },
-        y: { label: proved ? "Cost" : "Cost, in nats", zero: true },
-        height,
-        marks: [bars({ label, color: "gold", x: positions, y: terminalCost, opacity: 0.75 })],
-      })}
-      ${
-        proved
-          ? html`<p class="note">Every policy pays at least <b data-stat="margin">${format(margin, 3)}</b> more of this
-              cost, on average, than it would by ending at the target.</p>`
-          : nothing
-      }
-    </div>`;
+    return chart({
+      title: proved ? "Why no policy gets there" : "The cost that steers",
+      x: { label: "State x", whole: true },
+      y: { label: proved ? "Cost" : "Cost, in nats", zero: true },
+      height,
+      marks: [bars({ label, color: "gold", x: positions, y: terminalCost, opacity: 0.75 })],
+    });
+  }
+
+  #proof({ margin }: Result) {
+    if (margin === undefined) return nothing;
+    return html`<p class="note">On average, even the best policy pays <b data-stat="margin">${format(margin, 3)}</b> more
+      of ${tint("gold", "g")} than ending in the target would. So none ends there.</p>`;
   }
 }

@@ -53,7 +53,7 @@ function editor({ end, host, positions }: Sketch, frame: Frame, { cursor: [at], 
     aria-label="Draw the ${end}. Left and right choose a bar, and up and down change it."
     aria-valuemin="0" aria-valuemax=${tallest} aria-valuenow=${weight}
     aria-valuetext="At ${format(positions[at] as number)}, probability ${format(weight / total, 3)}">
-    <path class="reach" d="M${left} ${top}H${right}V${bottom + 12}H${left}Z" ${stroke(locate, onStroke)}></path>
+    <path class="reach" d="M${left} ${top}H${right}V${bottom + 5}H${left}Z" ${stroke(locate, onStroke)}></path>
     <rect class="cursor" x=${left + at * width} y=${top} width=${width} height=${bottom - top}></rect>
   </g>`;
 }

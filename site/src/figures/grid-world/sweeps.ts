@@ -1,5 +1,5 @@
 import { max } from "d3-array";
-import { backup, evaluate, examples, type Policy, type StoredModel, solve, type Table } from "mdp-bounds";
+import { backup, evaluate, examples, type StoredModel, solve, type Table } from "mdp-bounds";
 import type { Watch } from "../../kit.js";
 import { rewards, type World } from "./worlds.js";
 
@@ -50,17 +50,21 @@ export async function computeSweep(p: World & Method, watch: Watch): Promise<Swe
   const { model, abstraction } = await examples.gridWorld(world, watch);
   const given = p.method === "evaluate" ? await givenPolicy(p.policy, abstraction.model, watch) : undefined;
   const traced = { trace: lastSweep + 1, ...watch };
-  const best = await solve(model, given ? watch : traced);
-  const run = given ? await evaluate(model, { probabilities: given }, traced) : best;
+  const [best, evaluated] = await Promise.all([
+    solve(model, given ? watch : traced),
+    given && evaluate(model, { probabilities: given }, traced),
+  ]);
+  const run = evaluated ?? best;
   const iterates = [new Float64Array(model.states), ...(run.trace ?? [])];
   const [value, next] = iterates.slice(p.sweep) as [Float64Array, Float64Array];
   const limit = run.value[0] as Float64Array;
 
   const chances = given ?? certainly(await bestActions({ ...model, horizon: 1, terminal: value }, watch));
-  const policy: Policy = { probabilities: chances };
-  const earned = given ? run : await evaluate(model, policy, watch);
+  const [earned, { model: q, dynamics }] = await Promise.all([
+    evaluated ?? evaluate(model, { probabilities: chances }, watch),
+    backup(model, value, watch),
+  ]);
   const loss = distance(earned.value[0] as Float64Array, best.value[0] as Float64Array);
-  const { model: q, dynamics } = await backup(model, value, watch);
   return {
     positions: model.positions as Table,
     actions: model.actions as string[],

@@ -64,10 +64,8 @@ const asPolicy = (chain: InducedChain): Policy => ({
   probabilities: chain.stages ? chain.stages.map((stage) => dense(stage.transitions)) : dense(chain.transitions),
 });
 
-/** The KL divergence between the state paths alone: that of an agent whose action is its next state. */
-export async function stateKL(model: Model, policy: PairTable, initial: number[], watch: Watch): Promise<number> {
-  const steered = asPolicy(await inducedChain(model, policy, watch));
-  const reference = asPolicy(await referenceChain(model, watch));
+/** The KL divergence between two chains' paths: that of an agent whose action is its next state. */
+export async function chainKL(chain: InducedChain, reference: InducedChain, initial: number[], watch: Watch) {
   const jumper: Model = { states, actions: states, horizon, transitions: (_, next) => [[next, 1]] };
-  return (await pathKL(jumper, steered, reference, { initial, ...watch })).kl;
+  return (await pathKL(jumper, asPolicy(chain), asPolicy(reference), { initial, ...watch })).kl;
 }
