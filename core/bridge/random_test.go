@@ -146,3 +146,18 @@ func TestAnyWarmStartGivesTheSameBridge(t *testing.T) {
 		near(t, "ρ", warm.Marginals.Data, cold.Marginals.Data, 1e-6)
 	})
 }
+
+// In these, a state of tiny mass has a potential that must move by thousands.
+func TestLightStatesCatchUp(t *testing.T) {
+	for _, seed := range []uint64{197, 211, 376} {
+		random := rand.New(rand.NewPCG(seed, 7))
+		e := nastyChain(random, 200)
+		if random.IntN(2) == 0 {
+			e.aimAtEdge(random)
+		}
+		r := solve(t, e.Problem, defaults())
+		if e.verify(t, r, 1e-9); r.Iterations == DefaultMaxIterations {
+			t.Errorf("seed %d ran out of iterations, with residual %v", seed, r.Residual)
+		}
+	}
+}

@@ -36,7 +36,7 @@ func newSolver(p *process, source, target []float64, pace *kernel.Pace) *solver 
 	s.logSource, s.logAim = logOf(source), logOf(target)
 	for _, v := range []*[]float64{
 		&s.g, &s.start, &s.f, &s.reached, &s.scratch,
-		&s.previous, &s.logRatio, &s.ratio, &s.bend, &s.weight, &s.damping, &s.unsolved,
+		&s.previous, &s.logRatio, &s.ratio, &s.bend, &s.weight, &s.damping, &s.unsolved, &s.boldness,
 	} {
 		*v = make([]float64, len(source))
 		pace.Spend(2 * len(source))

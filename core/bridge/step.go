@@ -21,7 +21,7 @@ type stepper struct {
 	caution                         float64
 	conjugate                       newton.Conjugate
 	previous, logRatio, ratio, bend []float64
-	weight, damping, unsolved       []float64
+	weight, damping, unsolved, boldness       []float64
 }
 
 // step is a step of IPF, g += log(ν/ρ_T), bent toward the step of Newton's method.
@@ -91,7 +91,7 @@ func (s *solver) findBend(tolerance float64) {
 	longest := 1e3 / s.caution
 	for y := range d {
 		if d[y] += (s.scratch[y] - r[y]) / s.damping[y]; !(math.Abs(d[y]) <= longest) {
-			d[y] = 0
+			d[y] = math.Copysign(longest, d[y])
 		}
 	}
 	s.work.pace.Spend(20 * n)
@@ -101,9 +101,11 @@ func (s *solver) findBend(tolerance float64) {
 func (s *solver) linearize() (size float64) {
 	// Far from the solution, ν/ρ_T says little more than that it is large.
 	const largestRatio = 2
-	// A state that is far off is damped by more, since it may be too light for F to show it overshooting.
-	const localDamping = 0.02
-	r := s.ratio
+	// A state that is far off is damped by more, since it may be too light for F to show
+	// it overshooting. While it stays as far off on the same side, it grows bolder.
+	const localDamping, boldest = 0.02, 1e6
+	r, before := s.ratio, s.damping
+	copy(before, r)
 	kernel.Exp(r, s.logRatio, 0)
 	for y := range r {
 		if r[y] > largestRatio {
@@ -114,8 +116,14 @@ func (s *solver) linearize() (size float64) {
 	kernel.Shift(r, r, -kernel.Dot(r, s.weight))
 	kernel.Multiply(s.unsolved, r, s.weight)
 	size = math.Sqrt(kernel.Dot(r, s.unsolved))
-	kernel.Multiply(s.damping, r, r)
-	kernel.Scale(s.damping, localDamping, s.damping)
-	kernel.Shift(s.damping, s.damping, 1+max(s.caution*size, 1e-14))
+	least := 1 + max(s.caution*size, 1e-14)
+	for y, x := range r {
+		if bold := 2 * s.boldness[y]; !(x*before[y] > 0.8*before[y]*before[y]) || bold == 0 {
+			s.boldness[y] = 1
+		} else if bold < boldest {
+			s.boldness[y] = bold
+		}
+		s.damping[y] = least + localDamping*x*x/s.boldness[y]
+	}
 	return size
 }
