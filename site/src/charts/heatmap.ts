@@ -35,6 +35,15 @@ const swatches = 24;
 /** No screen shows more cells than this along an axis, so a larger table is sampled. */
 const mostCells = 1024;
 
+const shadeTables: Record<string, number[][]> = {};
+
+/** A ramp as pixels. Making it takes longer than painting a small map, so it is kept. */
+function shadesOf(name: Ramp, dark: boolean): number[][] {
+  const [key, shade] = [`${name} ${dark}`, ramp(name, dark)];
+  shadeTables[key] ??= range(shades).map((k) => [...(shade(k / (shades - 1)).match(/\d+/g) ?? []).map(Number), 255]);
+  return shadeTables[key];
+}
+
 function colorDomain({ values, color }: Heatmap): [number, number] {
   if (color.domain) return color.domain;
   const [low, high] = extent(Array.from(values));
@@ -44,8 +53,7 @@ function colorDomain({ values, color }: Heatmap): [number, number] {
 
 /** One pixel for each cell, which the browser then enlarges. */
 function paint(canvas: HTMLCanvasElement, spec: Heatmap, [low, high]: [number, number]) {
-  const shade = ramp(spec.color.ramp ?? "blue", spec.dark);
-  const table = range(shades).map((k) => [...(shade(k / (shades - 1)).match(/\d+/g) ?? []).map(Number), 255]);
+  const table = shadesOf(spec.color.ramp ?? "blue", spec.dark);
   const [allColumns, allRows] = [spec.values.length, spec.values[0]?.length ?? 0];
   const [columns, rows] = [Math.min(allColumns, mostCells), Math.min(allRows, mostCells)];
   if (columns * rows === 0) return;
