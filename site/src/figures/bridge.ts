@@ -46,8 +46,9 @@ export default class LineBridge extends Figure<P, Bridge> {
     );
     const over = (frame: Frame) => svg`${threads(frame, paths)}
       <path d="M${frame.x(p.time)} ${frame.top}V${frame.bottom}" stroke="currentColor" stroke-width="2" stroke-dasharray="5 4"></path>`;
-    const { marginals, kl } = result;
-    const cost = { key: "kl", label: "KL from the reference", color: "green", text: format(kl), note: "nats" } as const;
+    const { marginals, kl, status, residual } = result;
+    const note = status === "converged" ? "nats" : `nats, with the ends missed by ${format(residual, 2)}`;
+    const cost = { key: "kl", label: "KL from the reference", color: "green", text: format(kl), note } as const;
     return html`${row([end("source"), end("target"), ...(this.answers ? [stats([cost])] : [])], [2, 2, 1])}
       ${row([flow({ title: "The bridge, and sample paths", marginals, positions, dark: this.dark, over }), potentials(result, p.time)])}`;
   }
