@@ -1,4 +1,5 @@
 // What the browser tests, the screenshots and the benchmark share.
+import { readFile } from "node:fs/promises";
 import { launchChromium } from "../../js/test/browser/chromium.mjs";
 import { serve } from "../build/server.mjs";
 
