@@ -1,5 +1,5 @@
 import { html, nothing, svg } from "lit";
-import { type BoundsResult, computeBounds, examples } from "mdp-bounds";
+import { type BoundsResult, computeBounds, examples, type StoredModel } from "mdp-bounds";
 import {
   band,
   boundLine,
@@ -72,8 +72,11 @@ export default class Abstraction extends Figure<P, Result> {
     stage: slider({ label: "Stage t", min: 1, max: sensor.horizon, value: 1, viewOnly: true }),
   };
 
+  #model: StoredModel | undefined;
+
   protected async compute(p: P, watch: Watch): Promise<Result> {
-    const { model } = await examples.gaussianSensor(sensor, watch);
+    this.#model ??= (await examples.gaussianSensor(sensor, watch)).model;
+    const model = this.#model;
     const abstraction = { map: mapOf(p.cuts) };
     // The details of one stage are enough for the loss by cell, and are far fewer rows.
     const [result, { exact }] = await Promise.all([

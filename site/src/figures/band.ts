@@ -37,7 +37,7 @@ export default class Band extends Figure<P, BoundsResult> {
         optimal: "The optimal action",
       }),
     }),
-    absolute: toggle({ label: "Show the absolute band", value: true, viewOnly: true }),
+    absolute: toggle({ label: "Absolute band", value: true, viewOnly: true }),
   };
 
   protected async compute(p: P, watch: Watch) {

@@ -86,7 +86,7 @@ export default class CandidateSets extends Figure<P, Result> {
       ...boundStyles[name],
       key: name,
       text: chosen ? average(chosen, name) : "No bound",
-      note: `mean of those shown; ${average(all, name)} with all actions`,
+      note: `${chosen ? "mean of those shown; " : "a mean of "}${average(all, name)} with all actions`,
     }));
     const refusal = html`<p class="failure" role="status">
       These sets leave out an optimal action, so the theorems do not apply. Widen them again.

@@ -73,7 +73,7 @@ export default class Learning extends Figure<P, { certificates: Certificate[] }>
       min: fewest,
       max: most,
       value: 12,
-      next: "Double the data",
+      next: "More data",
       show: (doublings) => counted(2 ** doublings),
       viewOnly: true,
     }),

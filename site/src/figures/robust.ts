@@ -81,7 +81,7 @@ export default class Robust extends Figure<P, BoundsResult> {
       key: "proved",
       label: "Proved optimal",
       color: "robust" as const,
-      text: String(sum(result.provedOptimal ?? [], (stage) => sum(stage))),
+      text: result.provedOptimal ? String(sum(result.provedOptimal, (stage) => sum(stage))) : "–",
       note: `of ${p.horizon * stateNames.length} stages and states`,
     };
     return html`${row([byState, byStage])} ${this.answers ? stats([...numbers, proved]) : ""}`;

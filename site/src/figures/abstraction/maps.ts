@@ -31,10 +31,15 @@ function region(
   return {
     ...keyed(band({ color: hue, opacity, low: [], high: [] }), label),
     draw({ x, y }) {
+      // A block opens where a run of states starts, and closes where it ends.
       const blocks = Array.from({ length: stages }, (_, t) =>
         positions.map((position, s) => {
-          const [left, right] = [x(position - grid.step / 2), x(position + grid.step / 2)];
-          return holds(t, s) ? `M${left} ${y(t + 0.5)}H${right}V${y(t + 1.5)}H${left}Z` : "";
+          if (!holds(t, s)) return "";
+          const opens =
+            s === 0 || !holds(t, s - 1) ? `M${x(position - grid.step / 2)} ${y(t + 0.5)}V${y(t + 1.5)}` : "";
+          const closes =
+            s === grid.points - 1 || !holds(t, s + 1) ? `H${x(position + grid.step / 2)}V${y(t + 0.5)}Z` : "";
+          return opens + closes;
         }),
       );
       return svg`<path d=${blocks.flat().join("")} fill=${color(hue)} opacity=${opacity}></path>`;

@@ -10,8 +10,8 @@ export interface Belief {
 export const wearRange = { min: 0, max: 1, step: 0.05 };
 
 export const beliefParameters: Parameters<Belief> = {
-  modelWear: slider({ label: `Model's wear (true ${truth.wear})`, ...wearRange, value: estimate.wear }),
-  modelPrice: slider({ label: `Model's price (true ${truth.price})`, min: 2, max: 14, value: estimate.price }),
+  modelWear: slider({ label: `Wear (true ${truth.wear})`, ...wearRange, value: estimate.wear }),
+  modelPrice: slider({ label: `Price (true ${truth.price})`, min: 2, max: 14, value: estimate.price }),
 };
 
 export const believed = (p: Belief): Machine => ({ wear: p.modelWear, price: p.modelPrice });
