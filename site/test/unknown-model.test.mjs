@@ -79,7 +79,7 @@ test("the certificate is that of learn on the log, and ends by proving the plan 
   } = await simulate({ cost, transitions, discount: 1 }, exploring, { initial: 0, steps: 8192 });
   const learned = await learn({ cost, horizon, samples: Array.from(actions, (a, k) => [states[k], a, states[k + 1]]) });
   const { bounds } = await computeBounds(null, learned);
-  await figure.getByRole("button", { name: "More data" }).click();
+  await figure.getByRole("button", { name: "Double the data" }).click();
   for (const name of ["robust", "ipm"]) assertShows(await stat(figure, name), Math.max(...bounds[name][0]));
   assertShows(Number((await tableOf(figure))["δ, Worn"].at(-1)), learned.errors.transitions[2][0], 6);
 

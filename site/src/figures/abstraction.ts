@@ -89,12 +89,13 @@ export default class Abstraction extends Figure<P, Result> {
 
   protected override extraControls() {
     if (!this.offers("cuts") || !this.answers) return nothing;
+    const splitOf = (value: unknown) => (value as Result | undefined)?.split;
     const split = async () => {
-      const cuts = (await this.settled())?.split;
+      const cuts = splitOf(await this.settled());
       if (cuts) this.set({ cuts });
     };
     return html`<div class="buttons">
-      <button class="primary" aria-disabled=${!this.value?.split} @click=${split}>Split the worst cell</button>
+      <button class="primary" aria-disabled=${!splitOf(this.value)} @click=${split}>Split the worst cell</button>
     </div>`;
   }
 
