@@ -6,7 +6,7 @@ import (
 
 const (
 	// bandSlack is how far a potential may drift under a band before it is absorbed again.
-	bandSlack = 20
+	bandSlack = 40
 	// bandDepth is the log of the least weight that a band keeps. After the most
 	// drift, what it left out is still below rounding.
 	bandDepth = bandSlack + 36

@@ -17,11 +17,11 @@ const (
 // stepper is what one step leaves to the next, and its workspace.
 type stepper struct {
 	// effort counts the weights that the linear solves have gone through.
-	effort                          float64
-	caution                         float64
-	conjugate                       newton.Conjugate
-	previous, logRatio, ratio, bend []float64
-	weight, damping, unsolved, boldness       []float64
+	effort                              float64
+	caution                             float64
+	conjugate                           newton.Conjugate
+	previous, logRatio, ratio, bend     []float64
+	weight, damping, unsolved, boldness []float64
 }
 
 // step is a step of IPF, g += log(ν/ρ_T), bent toward the step of Newton's method.

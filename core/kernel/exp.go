@@ -35,7 +35,7 @@ func exponentials(dst, p unsafe.Pointer, n int64, shift float64) {
 	c8, c9, c10, c11, c12 := splat(1./40320), splat(1./362880), splat(1./3628800), splat(1./39916800), splat(1./479001600)
 	for i := int64(0); i < n; i += 2 {
 		given := load(p, i).Sub(by)
-		x := lesser(greater(given, least), most)
+		x := lesser(given, most)
 		rounded := x.Mul(log2e).Add(round)
 		k := rounded.Sub(round)
 		r := x.Sub(k.Mul(high)).Sub(k.Mul(low))
