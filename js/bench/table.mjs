@@ -15,3 +15,12 @@ export function printHead(title, text, columns) {
   printRow(columns);
   printRow(columns.map(() => "---"));
 }
+
+/** Each row is [name, a function that measures, the most allowed or null, how to show a figure]. */
+export async function printLimits(title, text, rows, wanted) {
+  printHead(title, text, ["Measure", "Result", "At most", "Met"]);
+  for (const [name, measure, most, show] of rows.filter(([name]) => wanted(name))) {
+    const found = await measure();
+    printRow([name, show(found), ...(most === null ? ["", ""] : [show(most), verdict(found <= most)])]);
+  }
+}

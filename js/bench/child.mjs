@@ -1,0 +1,36 @@
+// Runs a measurement in a process of its own, where memory and compiled code start fresh.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import { timeOnce } from "./measure.mjs";
+
+/** Calls an export of a module, with JSON for its arguments and its result. */
+export function inFreshProcess(url, name, ...args) {
+  const call = `(await import(${JSON.stringify(url)})).${name}(...${JSON.stringify(args)})`;
+  const flags = ["--expose-gc", "--input-type=module", "--eval", `console.log(JSON.stringify(await ${call}))`];
+  return JSON.parse(execFileSync(process.execPath, flags, { stdio: ["ignore", "pipe", "inherit"] }));
+}
+
+export async function residentBytes() {
+  globalThis.gc();
+  // Other threads give the freed memory back.
+  await setTimeout(50);
+  return process.memoryUsage.rss();
+}
+
+/**
+ * Times a call, and finds the most memory that the process gains in it. Another thread watches,
+ * since the system's own high-water mark would count the making of the input.
+ */
+export async function timeWithPeak(run) {
+  const shared = new Float64Array(new SharedArrayBuffer(8));
+  const watcher = new Worker(new URL("watcher.mjs", import.meta.url), { workerData: shared, execArgv: [] });
+  await once(watcher, "message");
+  const before = await residentBytes();
+  watcher.postMessage("start");
+  const { ms, result } = await timeOnce(run);
+  const peak = Math.max(shared[0], process.memoryUsage.rss(), before) - before;
+  await watcher.terminate();
+  return { ms, result, peak };
+}

@@ -1,0 +1,42 @@
+// Every public call through each input form, in Node and in Chromium.
+import { horizon, prepare, shapes, sizes, survey, timeRow } from "./calls.mjs";
+import { inFreshProcess, timeWithPeak } from "./child.mjs";
+import { openPage } from "./chromium.mjs";
+import { bytesOf } from "./measure.mjs";
+import { figure, megabytes, printHead, printRow, verdict } from "./table.mjs";
+
+/** The times of a row in Node, and the peak of memory at its largest size. */
+export async function measureRow(row, settings) {
+  const times = [];
+  for (const states of row.sizes.slice(0, -1)) times.push(await timeRow(row, states, settings));
+  const { run, inputs } = await prepare(row, row.sizes.at(-1), settings);
+  const { ms, result, peak } = await timeWithPeak(run);
+  return { times: [...times, ms], peak, bytes: bytesOf([inputs, result]) };
+}
+
+export async function width({ seed, wanted }) {
+  const shape = process.env.SHAPE || "scattered";
+  if (!Object.hasOwn(shapes, shape))
+    throw new Error(`SHAPE is ${shape}. Give one of ${Object.keys(shapes).join(", ")}.`);
+  const settings = { seed, shape };
+  const page = await openPage("calls.mjs");
+  const [actions, successors] = shapes[shape];
+  const heads = (host) => sizes.map((states) => `${host} ${figure(states)}`);
+  printHead(
+    "Width",
+    `Milliseconds by number of states, in Node and Chromium ${page.version}. The models are ${shape}, with ${actions} actions, ${successors} successors and ${horizon} stages. \`steer\` and \`bridge\` stop after 20 iterations. Each row has a new Node process, and its largest size is one call there. Peak is the memory gained in that call, which should be at most twice its inputs and results. Where an earlier call made the input, as with a handle, some is reused.`,
+    ["Call", "Form", ...heads("Node"), ...heads("Chromium"), "Peak", "Inputs and results", "Met"],
+  );
+  const cells = (times) => sizes.map((_, k) => (k < times.length ? figure(times[k]) : ""));
+  try {
+    for (const row of survey.filter(({ call, form = "" }) => wanted(`${call} ${form}`))) {
+      const { times, peak, bytes } = inFreshProcess(import.meta.url, "measureRow", row, settings);
+      const inBrowser = [];
+      for (const states of row.sizes) inBrowser.push(await page.call("timeRow", row, states, settings));
+      const memory = [megabytes(peak), megabytes(bytes), verdict(peak <= 2 * bytes)];
+      printRow([`\`${row.call}\``, row.form ?? "", ...cells(times), ...cells(inBrowser), ...memory]);
+    }
+  } finally {
+    await page.close();
+  }
+}
