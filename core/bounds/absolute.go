@@ -11,19 +11,25 @@ import (
 //
 //	gap ≤ 2αᵃ
 type absolute struct {
-	alpha, negated []float64
+	// The sides are αᵃ and −αᵃ. The recursion runs on the second.
+	sides
 }
 
 func newAbsolute(e []float64) *absolute {
-	r := &absolute{alpha: make([]float64, len(e)), negated: make([]float64, len(e))}
-	kernel.Abs(r.alpha, e)
+	r := &absolute{newSides(len(e))}
+	kernel.Abs(r.lower, e)
+	mdp.Negate(r.lower)
 	return r
 }
 
 func (r *absolute) step(b *block, details *Details) {
-	beta := b.plus(b.sizes(), laneAbsolute)
-	kernel.RowMax(r.alpha[b.from:b.to], b.amongCandidates(beta, true))
-	b.record(details.AbsoluteBeta, beta)
+	for k, minima := range b.envelope(true) {
+		r.lower[b.from+k] = minima[1]
+	}
+	if details.keeps(b.t) {
+		kernel.Abs(b.masked, b.delta)
+		b.record(details.AbsoluteBeta, mdp.Negate(b.plus(mdp.Negate(b.masked), laneAbsolute)))
+	}
 }
 
 // settle finds the fixed point: −αᵃ is the optimal value when the cost is −|Δ|.
@@ -31,10 +37,10 @@ func (r *absolute) settle(m *mismatch, delta []float64, tolerance float64) {
 	cost := make([]float64, len(delta))
 	kernel.Abs(cost, m.restrict(cost, delta, 0, true))
 	fixed := settle(m.Truth, mdp.NewStage(unmark(mdp.Negate(cost)), m.Truth.Stage(0).P), tolerance, nil, m.pace)
-	kernel.Shift(r.alpha, mdp.Negate(fixed.Value), fixed.Accuracy)
+	kernel.Shift(r.lower, fixed.Value, -fixed.Accuracy)
 }
 
 func (r *absolute) proof() proof {
-	kernel.Scale(r.negated, -1, r.alpha)
-	return proof{sides: sides{upper: r.alpha, lower: r.negated}}
+	kernel.Abs(r.upper, r.lower)
+	return r.sides.proof()
 }

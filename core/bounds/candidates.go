@@ -76,7 +76,11 @@ func (c Candidates) shortfall(t int, sets *ActionSets, optimum *plan, unit float
 	for s, best := range optimum.value {
 		inside := infinity
 		for _, a := range sets.of(s) {
-			inside = math.Min(inside, optimum.q(t, s*actions+int(a)))
+			if c.Optimal {
+				inside = best + optimum.surplus[s]
+			} else if q := optimum.q(t, s*actions+int(a)); q < inside {
+				inside = q
+			}
 		}
 		if inside > best+mdp.TieTolerance(best, unit)+2*optimum.accuracy {
 			return 0, mdp.Invalid(c.path(t, s), "misses the optimal action at stage %d, which is %d, so the bounds would be false. Add it to the candidates.", t, optimum.policy[s])

@@ -21,7 +21,7 @@ type exact struct {
 	// policy is π̂∘φ, at the current stage.
 	policy           []int32
 	policyValue, gap []float64
-	dynamics         *mdp.Dynamics
+	follower         *mdp.Follower
 	pace             *kernel.Pace
 
 	// These keep every stage, since the loss is split by a pass forward in time.
@@ -33,7 +33,7 @@ func newExact(optimum *plan, policy []int32, splitLoss bool, pace *kernel.Pace) 
 	m := optimum.model
 	r := &exact{
 		optimum: optimum, policy: policy, policyValue: slices.Clone(m.Terminal), gap: make([]float64, m.States),
-		dynamics: mdp.NewDynamics(m.Discount, pace), pace: pace,
+		follower: mdp.NewFollower(m.States, m.Discount, pace), pace: pace,
 	}
 	if splitLoss || m.Horizon == 0 {
 		r.regrets, r.policies = mdp.NewStaged[float64](m.Periods(), m.States), mdp.NewStaged[int32](m.Periods(), m.States)
@@ -54,7 +54,7 @@ func (r *exact) step(t int) {
 		regret[s] = max(0, r.optimum.q(t, s*m.Actions+int(r.policy[s]))-best)
 	}
 	if m.Horizon > 0 {
-		mdp.Policy{Actions: [][]int32{r.policy}}.Step(r.dynamics, m.Stage(t), 0, r.policyValue)
+		mdp.Policy{Actions: [][]int32{r.policy}}.Step(r.follower, m.Stage(t), 0, r.policyValue)
 		kernel.Subtract(r.gap, r.policyValue, r.optimum.value)
 		kernel.AtLeast(r.gap, r.gap, 0)
 		return

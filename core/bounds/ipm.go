@@ -17,6 +17,7 @@ type ipmBound struct {
 	*uncertainty
 	alpha    sides
 	dynamics *mdp.Dynamics
+	follower *mdp.Follower
 	beta     []float64
 }
 
@@ -25,7 +26,8 @@ type ipmBound struct {
 const diverged = 1e200
 
 func newIPMBound(u *uncertainty) *ipmBound {
-	return &ipmBound{u, u.terminal(), mdp.NewDynamics(u.Approximate.Discount, u.pace), make([]float64, len(u.low))}
+	m := u.Approximate
+	return &ipmBound{u, u.terminal(), mdp.NewDynamics(m.Discount, u.pace), mdp.NewFollower(m.States, m.Discount, u.pace), make([]float64, len(u.low))}
 }
 
 func (r *ipmBound) proof() proof { return proof{sides: r.alpha, onCells: true} }
@@ -54,10 +56,10 @@ func (r *ipmBound) stepUpper(alpha []float64) {
 		kernel.Fill(alpha, infinity)
 		return
 	}
-	future := r.dynamics.Along(r.stage.P, alpha, r.plan.policy)
-	for cell := range alpha {
+	r.follower.Apply(r.stage, alpha, r.plan.policy)
+	for cell, future := range r.follower.Future {
 		pair := r.taken(cell)
-		alpha[cell] = r.high[pair] + future.At(pair) + rate*r.delta[pair] + r.surplus(cell)
+		alpha[cell] = r.high[pair] + future + rate*r.delta[pair] + r.plan.surplus[cell]
 	}
 }
 

@@ -29,12 +29,7 @@ func (r *ipmSupNorm) stepError() float64 {
 		total += reach * r.valueGauge()
 	}
 	// How far V̂ is from being the least of Q̂, on either side.
-	residual := kernel.MaxAbs(r.shortfall())
-	for cell := range r.Approximate.States {
-		if surplus := r.surplus(cell); surplus > residual {
-			residual = surplus
-		}
-	}
+	residual := max(kernel.MaxAbs(r.shortfall()), maximum(r.plan.surplus))
 	r.pace.Spend(2 * len(r.low))
 	return total + residual
 }

@@ -13,7 +13,7 @@ const (
 	laneValue = iota
 	laneUpper
 	laneLower
-	laneAbsolute
+	laneAbsolute // Holds −αᵃ, so that its maximum is a minimum like α⁻'s.
 )
 
 // mismatch is the one-step error of Lemma 6.3, a block of states at a time:
@@ -33,6 +33,9 @@ type mismatch struct {
 	// candidates is C_t, or nil for all allowed actions.
 	candidates *ActionSets
 
+	// tied says that Q̂(·,π̂) differs from V̂ somewhere at this stage.
+	tied bool
+
 	lifted, zeros []float64
 	next, means   []kernel.Quad
 	block         block
@@ -41,12 +44,13 @@ type mismatch struct {
 // block is the states from to to at stage t. Its tables hold NaN at forbidden pairs.
 type block struct {
 	*mismatch
-	t, from, to int
-	stage       *mdp.Stage
-	delta, qHat []float64
-	// size is |Δ|, once sizes has been called.
-	size, beta, masked []float64
-	sized              bool
+	t, from, to  int
+	stage        *mdp.Stage
+	delta        []float64
+	beta, masked []float64
+	// minima holds the last envelope, which is of Δ itself if whole is set.
+	minima [][2]float64
+	whole  bool
 }
 
 func newMismatch(pair *abstraction.Pair, approximate *plan, policy []int32, pace *kernel.Pace) *mismatch {
@@ -75,7 +79,7 @@ func (m *mismatch) sweep(t int, upper, lower, absolute []float64, visit func(b *
 		return v
 	}
 	b := &m.block
-	b.t, b.stage = t, m.Truth.Stage(t)
+	b.t, b.stage, m.tied = t, m.Truth.Stage(t), kernel.MaxAbs(m.plan.surplus) > 0
 	abstraction.Lift(m.Map, m.lifted, m.plan.next)
 	kernel.Interleave(m.next, m.Truth.Discount, m.lifted, orZeros(upper), orZeros(lower), orZeros(absolute))
 	m.means = mdp.Resize(m.means, b.stage.P.Distinct())
@@ -99,49 +103,46 @@ func (m *mismatch) table() []float64 {
 func (b *block) first() int { return b.from * b.stage.Actions }
 
 func (b *block) fill() {
-	pairs := (b.to - b.from) * b.stage.Actions
+	actions, pairs := b.stage.Actions, (b.to-b.from)*b.stage.Actions
 	if pairs != len(b.delta) {
-		b.delta, b.qHat, b.size = mdp.Resize(b.delta, pairs), mdp.Resize(b.qHat, pairs), mdp.Resize(b.size, pairs)
-		b.beta, b.masked = mdp.Resize(b.beta, pairs), mdp.Resize(b.masked, pairs)
+		b.delta, b.beta, b.masked = mdp.Resize(b.delta, pairs), mdp.Resize(b.beta, pairs), mdp.Resize(b.masked, pairs)
+		b.minima = mdp.Resize(b.minima, b.to-b.from)
 	}
-	b.sized = false
-	b.liftQ(b.qHat)
-	b.anchorQ()
-	b.future(laneValue).AddTo(b.delta, b.stage.Cost[b.first():b.first()+pairs], b.first())
-	kernel.Subtract(b.delta, b.delta, b.qHat)
+	b.whole = false
+	costHat, run := b.Approximate.Stage(b.t).Cost, actions
+	if b.Map.IsIdentity() {
+		run = pairs
+	}
+	for k := 0; k < pairs; k += run {
+		first := b.first() + k
+		firstHat := int(b.Map.Of[first/actions]) * actions
+		kernel.Difference(b.delta[k:k+run], b.stage.Cost[first:first+run], b.future(laneValue), first, costHat[firstHat:firstHat+run], b.plan.future, firstHat)
+	}
+	b.anchor()
 	if b.stage.Restricted() {
 		kernel.MarkInfinite(b.delta)
 	}
 }
 
-// liftQ sets q to Q̂∘φ on the block.
-func (b *block) liftQ(q []float64) {
-	actions, cost, run := b.stage.Actions, b.Approximate.Stage(b.t).Cost, 1
-	if b.Map.IsIdentity() {
-		run = b.to - b.from
+// anchor puts V̂ in place of Q̂ where the theorems need it.
+func (b *block) anchor() {
+	actions, hat, future := b.stage.Actions, b.Approximate.Stage(b.t), b.future(laneValue)
+	anchored := func(s, a int) float64 {
+		return b.stage.Cost[s*actions+a] + future.At(s*actions+a) - b.plan.value[b.Map.Of[s]]
 	}
-	for s := b.from; s < b.to; s += run {
-		first := int(b.Map.Of[s]) * actions
-		b.plan.future.AddTo(q[(s-b.from)*actions:][:run*actions], cost[first:first+run*actions], first)
-	}
-}
-
-// anchorQ puts V̂ in place of Q̂ where the theorems need it.
-func (b *block) anchorQ() {
-	actions, value, cellOf, qHat := b.stage.Actions, b.plan.value, b.Map.Of[b.from:b.to], b.qHat
-	if inexact := b.policy != nil && b.plan.accuracy > 0; inexact || b.Approximate.Stage(b.t).Restricted() {
-		for k, cell := range cellOf {
-			row := qHat[k*actions : (k+1)*actions]
-			for a, q := range row {
-				if q > math.MaxFloat64 || (inexact && q < value[cell]) {
-					row[a] = value[cell]
+	if inexact := b.policy != nil && b.plan.accuracy > 0; inexact || hat.Restricted() {
+		for s := b.from; s < b.to; s++ {
+			row := b.delta[(s-b.from)*actions:][:actions]
+			for a, cost := range hat.Cost[int(b.Map.Of[s])*actions:][:actions] {
+				if cost > math.MaxFloat64 || (inexact && anchored(s, a) < row[a]) {
+					row[a] = anchored(s, a)
 				}
 			}
 		}
 	}
-	if b.policy != nil {
-		for k, a := range b.policy[b.from:b.to] {
-			qHat[k*actions+int(a)] = value[cellOf[k]]
+	for s := b.from; s < b.to && b.tied; s++ {
+		if a := int(b.policy[s]); b.plan.surplus[b.Map.Of[s]] != 0 {
+			b.delta[(s-b.from)*actions+a] = anchored(s, a)
 		}
 	}
 }
@@ -154,13 +155,17 @@ func (b *block) plus(table []float64, lane int) []float64 {
 	return b.beta
 }
 
-// sizes returns |Δ|.
-func (b *block) sizes() []float64 {
-	if !b.sized {
-		kernel.Abs(b.size, b.delta)
-		b.sized = true
+// envelope returns, for each state of the block, two minima over C_t(s), or over C_t(s) ∪ {π̂(s)}:
+//
+//	min of [Δ + D_t α⁻_{t+1}]      min of [−|Δ| − D_t αᵃ_{t+1}]
+//
+// They are found together, and with no candidates only once.
+func (b *block) envelope(withPolicy bool) [][2]float64 {
+	if !b.whole {
+		kernel.Envelope(b.minima, b.amongCandidates(b.delta, withPolicy), b.future(laneLower), b.first())
+		b.whole = b.candidates == nil
 	}
-	return b.size
+	return b.minima
 }
 
 // atPolicy sets dst to [Δ + D_t α_{t+1}](s, π̂(s)) on the block, for the α in a lane.

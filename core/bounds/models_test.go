@@ -160,7 +160,11 @@ type problem struct {
 
 func (d dice) problem(t testing.TB, mostStates, horizon int) problem {
 	states, discount := 2+d.IntN(mostStates-1), []float64{0.5, 0.9, 1}[d.IntN(2+min(1, horizon))]
-	truth := d.model(states, 1+d.IntN(3), horizon, discount)
+	actions := 1 + d.IntN(3)
+	if mostStates > 4 && horizon > 0 && d.oneIn(3) {
+		actions = 4 + d.IntN(16)
+	}
+	truth := d.model(states, actions, horizon, discount)
 	if d.oneIn(2) {
 		approximate := d.perturbed(truth, []float64{0, 0.01, 0.3}[d.IntN(3)])
 		return problem{truth, must(abstraction.Supplied(truth.load(t), approximate.load(t), abstraction.Identity(states), nil))(t)}

@@ -13,7 +13,9 @@ type nature struct {
 	*uncertainty
 	ball     *ipm.Ball
 	dynamics *mdp.Dynamics
+	follower *mdp.Follower
 	negated  []float64
+	discount float64
 	// Where many pairs share a row, each row remembers its last radius and gain.
 	radii, gains []float64
 }
@@ -23,7 +25,7 @@ const longRow = 64
 
 func newNature(u *uncertainty) *nature {
 	m := u.Approximate
-	return &nature{uncertainty: u, ball: u.metric.NewBall(), dynamics: mdp.NewDynamics(m.Discount, u.pace), negated: make([]float64, m.States)}
+	return &nature{uncertainty: u, ball: u.metric.NewBall(), discount: m.Discount, dynamics: mdp.NewDynamics(m.Discount, u.pace), follower: mdp.NewFollower(m.States, m.Discount, u.pace), negated: make([]float64, m.States)}
 }
 
 // favour makes gain about raising the mean of v.
@@ -38,29 +40,34 @@ func (n *nature) favour(v []float64) {
 
 // gain returns γ (max over the pair's ball of p·v − P̂·v), for the v last favoured.
 func (n *nature) gain(pair int) float64 {
-	delta, r := n.delta[pair], n.stage.P.RowOf[pair]
-	if delta == 0 {
-		return 0
+	columns, probabilities := n.stage.P.Row(pair)
+	return n.gainOf(pair, ipm.Row{Columns: columns, Probabilities: probabilities})
+}
+
+// ownGain is gain at (ŝ, π̂(ŝ)), whose row lies close at hand after worstAlongPolicy.
+func (n *nature) ownGain(cell int) float64 {
+	columns, probabilities := n.follower.Row(cell)
+	return n.gainOf(n.taken(cell), ipm.Row{Columns: columns, Probabilities: probabilities})
+}
+
+func (n *nature) gainOf(pair int, row ipm.Row) float64 {
+	delta := n.delta[pair]
+	if len(n.radii) == 0 {
+		return n.discount * n.ball.Rise(row, delta)
 	}
-	if len(n.radii) > 0 && n.radii[r] == delta {
-		return n.gains[r]
+	r := n.stage.P.RowOf[pair]
+	if n.radii[r] != delta {
+		n.radii[r], n.gains[r] = delta, n.discount*n.ball.Rise(row, delta)
 	}
-	columns, probabilities := n.stage.P.DistinctRow(int(r))
-	gain := n.Approximate.Discount * n.ball.Rise(ipm.Row{Columns: columns, Probabilities: probabilities}, delta)
-	n.pace.Spend(20 + 4*len(columns))
-	if len(n.radii) > 0 {
-		n.radii[r], n.gains[r] = delta, gain
-	}
-	return gain
+	return n.gains[r]
 }
 
 // worstAlongPolicy sets v(ŝ) to γ max over B(ŝ,π̂) of p·v.
 func (n *nature) worstAlongPolicy(v []float64) {
 	n.favour(v)
-	future := n.dynamics.Along(n.stage.P, v, n.plan.policy)
-	for cell := range v {
-		pair := n.taken(cell)
-		v[cell] = future.At(pair) + n.gain(pair)
+	n.follower.Apply(n.stage, v, n.plan.policy)
+	for cell, future := range n.follower.Future {
+		v[cell] = future + n.ownGain(cell)
 	}
 }
 
@@ -70,7 +77,7 @@ func (n *nature) prepareBest(nominal, cost, v []float64) (steepest float64) {
 	kernel.Scale(n.negated, -1, v)
 	n.favour(n.negated)
 	n.dynamics.Apply(n.stage.P, v).AddTo(nominal, cost, 0)
-	return math.Min(n.Approximate.Discount*n.ball.Steepest(), diverged)
+	return math.Min(n.discount*n.ball.Steepest(), diverged)
 }
 
 // addChoice writes the law that attains the pair's gain as the next row.

@@ -17,6 +17,8 @@ type plan struct {
 	value, next []float64
 	future      kernel.RowMeans
 	policy      []int32
+	// surplus is Q_t(s, policy(s)) − V_t(s). It is 0 but for a near-tie, or an iteration that stopped early.
+	surplus []float64
 	// accuracy bounds the error of value. With a horizon it is 0: only rounding is left.
 	accuracy float64
 
@@ -24,17 +26,20 @@ type plan struct {
 }
 
 // newPlan starts at the terminal cost or, with no horizon, solves the model.
-// Unless everyRow is set, future is right only at the policy's actions.
+// future may be used only if everyRow is set.
 func newPlan(m *mdp.Model, everyRow bool, tolerance float64, pace *kernel.Pace) *plan {
 	if m.Horizon > 0 {
 		optimizer := mdp.NewOptimizer(m.States, m.Discount, m.Unit(), pace)
 		optimizer.EveryRow = everyRow
 		copy(optimizer.Value, m.Terminal)
-		return &plan{model: m, value: optimizer.Value, next: slices.Clone(m.Terminal), policy: optimizer.Policy, optimizer: optimizer}
+		return &plan{model: m, value: optimizer.Value, next: slices.Clone(m.Terminal), policy: optimizer.Policy, surplus: optimizer.Surplus, optimizer: optimizer}
 	}
 	fixed := settle(m, m.Stage(0), tolerance, nil, pace)
 	future := mdp.NewDynamics(m.Discount, pace).Apply(m.Stage(0).P, fixed.Value)
-	return &plan{model: m, value: fixed.Value, next: fixed.Value, future: future, policy: fixed.Policy, accuracy: fixed.Accuracy}
+	surplus := make([]float64, m.States)
+	future.AddChosen(surplus, m.Stage(0).Cost, fixed.Policy)
+	kernel.Subtract(surplus, surplus, fixed.Value)
+	return &plan{surplus: surplus, model: m, value: fixed.Value, next: fixed.Value, future: future, policy: fixed.Policy, accuracy: fixed.Accuracy}
 }
 
 func (p *plan) step(t int) {

@@ -29,8 +29,8 @@ type robust struct {
 	nature  *nature
 	offsets sides
 	// lowCost is ĉ + ε⁻, and nominal is that plus D̂ L_{t+1}.
-	lowCost, nominal []float64
-	costVersion      int
+	lowCost, nominal, hope []float64
+	costVersion            int
 }
 
 func newRobust(u *uncertainty) *robust {
@@ -40,7 +40,7 @@ func newRobust(u *uncertainty) *robust {
 	return &robust{
 		uncertainty: u, u: e.upper, l: e.lower, g: make([]float64, m.States),
 		rival: make([]float64, m.States), cheapest: make([]int32, m.States), nature: newNature(u), offsets: newSides(m.States),
-		lowCost: make([]float64, len(u.low)), nominal: make([]float64, len(u.low)),
+		lowCost: make([]float64, len(u.low)), nominal: make([]float64, len(u.low)), hope: make([]float64, len(u.low)),
 	}
 }
 
@@ -64,9 +64,8 @@ func (r *robust) step(ruledOut []uint8) {
 // stepUpper turns U_{t+1} into U_t.
 func (r *robust) stepUpper(u []float64) {
 	r.nature.worstAlongPolicy(u)
-	for cell := range u {
-		pair := r.taken(cell)
-		u[cell] += r.stage.Cost[pair] + r.high[pair]
+	for cell, cost := range r.nature.follower.Cost {
+		u[cell] += cost + r.high[r.taken(cell)]
 	}
 }
 
@@ -99,20 +98,34 @@ func (r *robust) stepLower(l, carried []float64) {
 		kernel.Add(r.lowCost, r.stage.Cost, r.low)
 		r.costVersion = r.version
 	}
+	// hope is a floor under L_t(ŝ,a), for the rival candidates. The most hopeful is tried first, and mostly rules out the rest.
+	actions, hope := r.stage.Actions, r.hope
 	steepest := r.nature.prepareBest(r.nominal, r.lowCost, l)
-	actions, nominal, delta, barred := r.stage.Actions, r.nominal, r.delta, r.barred
+	kernel.SumScaled(hope, r.nominal, -steepest, r.delta)
+	if r.candidates != nil {
+		kernel.Add(hope, hope, r.barred)
+	}
 	for cell := range l {
+		hope[r.taken(cell)] = infinity
+	}
+	kernel.RowMin(r.rival, hope)
+	kernel.FirstAtMost(r.cheapest, hope, r.rival)
+	for cell, least := range r.rival {
 		taken := r.taken(cell)
-		own := barred[taken] + nominal[taken] - r.nature.gain(taken)
+		own := r.barred[taken] + r.nominal[taken] - r.nature.ownGain(cell)
 		bar, rival, rivalPair := own, infinity, taken
 		if carried != nil && r.u[cell]-carried[cell] > own {
 			bar = r.u[cell] - carried[cell]
 		}
-		for pair := cell * actions; pair < (cell+1)*actions; pair++ {
-			if barred[pair]+nominal[pair]-steepest*delta[pair] < bar && pair != taken {
-				if value := nominal[pair] - r.nature.gain(pair); value < bar {
+		if least < bar {
+			first := cell * actions
+			pair := first + int(r.cheapest[cell])
+			for next := first; pair < first+actions; pair = next {
+				if value := r.nominal[pair] - r.nature.gain(pair); value < bar {
 					bar, rival, rivalPair = value, value, pair
 				}
+				hope[pair] = infinity
+				next += kernel.FirstBelow(hope[next:first+actions], bar)
 			}
 		}
 		l[cell], r.cheapest[cell], r.rival[cell] = own, int32(taken), rival

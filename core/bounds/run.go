@@ -163,7 +163,7 @@ func (r *run) stepWithTruth(t int, details *Details) {
 		upper, lower = r.signed.upper, r.signed.lower
 	}
 	if r.absolute != nil {
-		size = r.absolute.alpha
+		size = r.absolute.lower
 	}
 	r.mismatch.sweep(t, upper, lower, size, func(b *block) {
 		if r.signed != nil {
@@ -177,9 +177,10 @@ func (r *run) stepWithTruth(t int, details *Details) {
 		}
 		b.record(details.Mismatch, b.delta)
 		if details.OptimalBeta.Row(t) != nil {
-			// Proposition 6.4: β* = Q* − Q̂∘φ.
-			r.optimum.future.AddTo(b.beta, b.stage.Cost[b.first():][:len(b.beta)], b.first())
-			kernel.Subtract(b.beta, b.beta, b.qHat)
+			// Proposition 6.4: β* = Δ + D α*.
+			for k, delta := range b.delta {
+				b.beta[k] = delta + r.optimum.future.At(b.first()+k) - b.future(laneValue).At(b.first()+k)
+			}
 			b.record(details.OptimalBeta, b.beta)
 		}
 	})

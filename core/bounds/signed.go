@@ -23,13 +23,12 @@ func newSigned(e []float64) *signed {
 
 func (r *signed) step(b *block, details *Details) {
 	b.atPolicy(r.upper, laneUpper)
-
-	beta := b.plus(b.delta, laneLower)
-	kernel.RowMin(r.lower[b.from:b.to], b.amongCandidates(beta, false))
-
+	for k, minima := range b.envelope(false) {
+		r.lower[b.from+k] = minima[0]
+	}
 	if details.keeps(b.t) {
-		b.record(details.Beta.Lower, beta)
 		b.record(details.Beta.Upper, b.plus(b.delta, laneUpper))
+		b.record(details.Beta.Lower, b.plus(b.delta, laneLower))
 	}
 }
 

@@ -15,7 +15,7 @@ type supNorm struct {
 func newSupNorm(e []float64) *supNorm { return &supNorm{uniform: newUniform(kernel.MaxAbs(e), len(e))} }
 
 func (r *supNorm) step(b *block) {
-	r.largest = max(r.largest, maximum(b.sizes()))
+	r.largest = max(r.largest, kernel.MaxAbs(b.delta))
 	if b.to == b.Truth.States {
 		r.m, r.largest = r.largest+b.Truth.Discount*r.m, 0
 	}

@@ -100,11 +100,6 @@ func (u *uncertainty) valueGauge() float64 {
 	return u.gauge
 }
 
-// surplus returns Q̂(ŝ,π̂) − V̂(ŝ). It is 0 but for a near-tie, or an iteration that stopped early.
-func (u *uncertainty) surplus(cell int) float64 {
-	return u.plan.q(u.t, u.taken(cell)) - u.plan.value[cell]
-}
-
 // shortfall returns min(0, Q̂ − V̂) over pairs, or nil where that is 0 throughout.
 // It is not 0 for an action that π̂ may not use, or an iteration that stopped early.
 func (u *uncertainty) shortfall() []float64 {

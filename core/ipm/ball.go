@@ -69,6 +69,7 @@ func (b *Ball) Rise(p Row, delta float64) float64 {
 	if delta <= 0 {
 		return 0
 	}
+	b.pace.Spend(20 + 2*len(p.Columns))
 	k := kernel.Greatest(b.rates, p.Columns)
 	if first := &b.moves[p.Columns[k]]; p.Probabilities[k]*first.length >= delta {
 		return delta * first.rate

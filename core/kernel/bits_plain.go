@@ -45,3 +45,8 @@ func ifAbove(x, bar, yes, no lanes) lanes {
 	}
 	return no
 }
+
+func orBits(x, y lanes) lanes {
+	or := func(x, y float64) float64 { return math.Float64frombits(math.Float64bits(x) | math.Float64bits(y)) }
+	return lanes{or(x.low, y.low), or(x.high, y.high)}
+}

@@ -18,3 +18,5 @@ func quotient(x, y lanes) lanes { return x.Div(y) }
 
 // ifAbove is yes where x > bar, and otherwise no.
 func ifAbove(x, bar, yes, no lanes) lanes { return yes.IfElse(x.Greater(bar), no) }
+
+func orBits(x, y lanes) lanes { return x.ToBits().Or(y.ToBits()).BitsToFloat64() }

@@ -57,7 +57,7 @@ func New(rows Rows, options Options, pace *Pace) (*Matrix, *Fault) {
 	}
 	b.RowOf = rowOf
 	b.sortByClass()
-	b.releaseUnused()
+	b.Pack(pace)
 	matrix := b.Matrix
 	return &matrix, nil
 }
@@ -66,6 +66,8 @@ type builder struct {
 	Matrix
 	offsets   []int32
 	normalize bool
+	// seen counts the stored rows read so far.
+	stored, seen int
 	// slots is an open hash table: a hash's top half, then the distinct row plus 1.
 	slots   []uint64
 	sorting []entry
@@ -77,7 +79,7 @@ type entry struct {
 }
 
 func newBuilder(rows Rows, normalize bool) *builder {
-	b := &builder{offsets: rows.Offsets, normalize: normalize}
+	b := &builder{offsets: rows.Offsets, normalize: normalize, stored: rows.Stored()}
 	b.Matrix = Matrix{Columns: rows.Columns, values: rows.Values, indices: rows.Indices}
 	b.slots = make([]uint64, 2<<bits.Len(uint(min(rows.Stored(), 1<<12))))
 	b.spans = make([]span, 0, len(b.slots)/2)
@@ -213,6 +215,7 @@ func insertionSort(columns []int32, values []float64) {
 
 // intern returns the number of the distinct row equal to s, adding s if it is new.
 func (b *builder) intern(s span, hash uint64) int32 {
+	b.seen++
 	tag, mask := hash>>32, uint64(len(b.slots)-1)
 	at := tag & mask
 	for ; b.slots[at] != 0; at = (at + 1) & mask {
@@ -235,8 +238,10 @@ func (b *builder) intern(s span, hash uint64) int32 {
 
 func (b *builder) growSlots() {
 	old := b.slots
-	b.slots = make([]uint64, 4*len(old))
-	b.spans = slices.Grow(b.spans, len(b.slots)/2-len(b.spans))
+	// New rows are expected to keep coming at the rate so far, which mostly makes this the only growth.
+	expected := len(b.spans) * b.stored / b.seen
+	b.slots = make([]uint64, max(2*len(old), 2<<bits.Len(uint(min(expected, 64*len(old))))))
+	b.spans = slices.Grow(b.spans, min(expected, len(b.slots)/2)-len(b.spans))
 	mask := uint64(len(b.slots) - 1)
 	for _, slot := range old {
 		if slot != 0 {
@@ -247,19 +252,4 @@ func (b *builder) growSlots() {
 			b.slots[at] = slot
 		}
 	}
-}
-
-// releaseUnused packs the distinct rows together where they are a small part
-// of the input, which both frees it and brings them into the cache.
-func (b *builder) releaseUnused() {
-	if 2*b.entries > len(b.values) {
-		return
-	}
-	values, indices := make([]float64, 0, b.entries), make([]int32, 0, b.entries)
-	for r := range b.spans {
-		columns, probabilities := b.DistinctRow(r)
-		b.spans[r].value, b.spans[r].index = int32(len(values)), int32(len(values))
-		values, indices = append(values, probabilities...), append(indices, columns...)
-	}
-	b.values, b.indices = values, indices
 }

@@ -74,6 +74,24 @@ func (m *Matrix) Select(rows []int32) *Matrix {
 	return selected
 }
 
+// Pack copies the distinct rows together, if they are a small part of the storage
+// that they lie in. That brings them into the cache, and lets the rest be freed.
+func (m *Matrix) Pack(pace *Pace) {
+	if 2*m.entries > len(m.values) {
+		return
+	}
+	values, indices, end := make([]float64, m.entries), make([]int32, m.entries), int32(0)
+	for r := range m.spans {
+		columns, probabilities := m.DistinctRow(r)
+		copy(values[end:], probabilities)
+		copy(indices[end:], columns)
+		m.spans[r].value, m.spans[r].index = end, end
+		end += int32(len(columns))
+		pace.Spend(20 + len(columns))
+	}
+	m.values, m.indices = values, indices
+}
+
 // Export returns a copy of the matrix as shared sparse rows.
 func (m *Matrix) Export() Rows {
 	rows := Rows{Columns: m.Columns, RowOf: append([]int32(nil), m.RowOf...)}

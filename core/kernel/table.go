@@ -71,6 +71,20 @@ func (g RowMeans) AddChosen(dst, table []float64, chosen []int32) {
 	}
 }
 
+// Choose sets dst[s] to the mean under row s·width + chosen[s].
+func (g RowMeans) Choose(dst []float64, chosen []int32) {
+	width := len(g.matrix.RowOf) / len(dst)
+	for s, a := range chosen {
+		dst[s] = g.At(s*width + int(a))
+	}
+}
+
+// Copy sets dst[i] to the mean under row i.
+func (g RowMeans) Copy(dst []float64) {
+	clear(dst)
+	g.AddTo(dst, dst, 0)
+}
+
 // RowMin sets dst[s] to the least entry in row s of table. NaN marks an entry to pass over.
 func RowMin(dst, table []float64) { rowExtremes[[0]byte](dst, table) }
 
@@ -87,11 +101,17 @@ func Range(v []float64) (least, greatest float64) {
 
 // MaxAbs returns the sup-norm of v, passing over NaN.
 func MaxAbs(v []float64) float64 {
-	if len(v) == 0 {
-		return 0
+	p, best, other := offset(v, 0), splat(0), splat(0)
+	k, n := int64(0), int64(len(v))
+	for ; k+8 <= n; k += 8 {
+		best, other = greater(load(p, k).Abs(), best), greater(load(p, k+2).Abs(), other)
+		best, other = greater(load(p, k+4).Abs(), best), greater(load(p, k+6).Abs(), other)
 	}
-	least, greatest := Range(v)
-	return max(0, -least, greatest)
+	for ; k < n; k++ {
+		best = greater(splat(number(p, k)).Abs(), best)
+	}
+	best = greater(other, best)
+	return low(greater(splat(high(best)), best))
 }
 
 func rowExtremes[Greatest any](dst, table []float64) {
@@ -159,6 +179,20 @@ func FirstAtMost(dst []int32, table, limit []float64) {
 		dst[s] = int32(min(k-4+int64(bits.TrailingZeros64(found)), width))
 		row = unsafe.Add(row, width*8)
 	}
+}
+
+// FirstBelow returns the first place in v whose entry is below bar, or the length of v.
+func FirstBelow(v []float64, bar float64) int {
+	p, k := offset(v, 0), int64(0)
+	for ; k+4 <= int64(len(v)); k += 4 {
+		if flag(number(p, k) < bar)|flag(number(p, k+1) < bar)|flag(number(p, k+2) < bar)|flag(number(p, k+3) < bar) != 0 {
+			break
+		}
+	}
+	for k < int64(len(v)) && !(v[k] < bar) {
+		k++
+	}
+	return int(k)
 }
 
 func flag(holds bool) uint64 {

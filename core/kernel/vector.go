@@ -160,3 +160,21 @@ func Drain(low []int32, levels []float64, amount, mark float64) []int32 {
 	}
 	return low[:count]
 }
+
+// Differing lists the places at which x and y differ, reusing the space of list.
+func Differing(list, x, y []int32) []int32 {
+	need(len(x) == len(y))
+	list = list[:0]
+	for from := 0; from < len(x); from += 8 {
+		p, q := offset(x, from), offset(y, from)
+		if from+8 <= len(x) && (word(p, 0)^word(q, 0))|(word(p, 1)^word(q, 1))|(word(p, 2)^word(q, 2))|(word(p, 3)^word(q, 3)) == 0 {
+			continue
+		}
+		for k := from; k < min(from+8, len(x)); k++ {
+			if x[k] != y[k] {
+				list = append(list, int32(k))
+			}
+		}
+	}
+	return list
+}

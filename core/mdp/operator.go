@@ -29,13 +29,6 @@ func (d *Dynamics) Apply(p *kernel.Matrix, v []float64) kernel.RowMeans {
 	return p.Gather(d.means)
 }
 
-// Along returns D v, which is right only at each state's action in policy.
-func (d *Dynamics) Along(p *kernel.Matrix, v []float64, policy []int32) kernel.RowMeans {
-	rows, actions := d.noRows(p), len(p.RowOf)/len(policy)
-	rows.AddChosen(policy, actions)
-	return d.applyIn(p, v, rows)
-}
-
 func (d *Dynamics) noRows(p *kernel.Matrix) *kernel.RowSet {
 	if d.rowsOf != p {
 		d.rows, d.rowsOf = p.NewRowSet(), p

@@ -33,6 +33,8 @@ const PairsPerBlock = 1024
 type Optimizer struct {
 	Value  []float64
 	Policy []int32
+	// Surplus is Q(s, Policy(s)) − Value(s): 0, but for a near-tie.
+	Surplus []float64
 	// EveryRow asks Step to multiply all rows, so that Means is the whole of D next.
 	EveryRow bool
 	Means    kernel.RowMeans
@@ -40,6 +42,7 @@ type Optimizer struct {
 	Strict bool
 
 	dynamics *Dynamics
+	follower *Follower
 	unit     float64
 	stage    *Stage
 	previous []float64
@@ -53,7 +56,7 @@ type Optimizer struct {
 // NewOptimizer returns an Optimizer. unit is the model's Unit.
 func NewOptimizer(states int, discount, unit float64, pace *kernel.Pace) *Optimizer {
 	return &Optimizer{
-		Value: make([]float64, states), Policy: make([]int32, states),
+		Value: make([]float64, states), Policy: make([]int32, states), Surplus: make([]float64, states),
 		dynamics: NewDynamics(discount, pace), unit: unit,
 		previous: make([]float64, states), lead: make([]float64, states), open: make([]int32, 0, states),
 	}
@@ -63,18 +66,25 @@ func NewOptimizer(states int, discount, unit float64, pace *kernel.Pace) *Optimi
 func (o *Optimizer) Step(stage *Stage, next []float64) {
 	margin := (2*tieShare + 4*stage.P.Rounding()) * max(o.unit, stage.largestCost+kernel.MaxAbs(next))
 	o.findOpen(stage, next, margin)
-	if o.EveryRow || 3*len(o.open) > 2*len(next) {
+	// Where rows are shared, multiplying them all can be less work than listing those needed.
+	if o.EveryRow || 3*len(o.open) > 2*len(next) || stage.P.Entries() <= 2*len(o.open)*stage.Actions+4*len(next) {
 		o.Means = o.dynamics.Apply(stage.P, next)
-	} else {
-		rows := o.dynamics.noRows(stage.P)
-		rows.AddChosen(o.Policy, stage.Actions)
-		for _, s := range o.open {
-			rows.AddRange(int(s)*stage.Actions, stage.Actions)
+		if len(o.open) < len(next) {
+			o.Means.AddChosen(o.Value, stage.Cost, o.Policy)
 		}
-		o.Means = o.dynamics.applyIn(stage.P, next, rows)
-	}
-	if len(o.open) < len(next) {
-		o.Means.AddChosen(o.Value, stage.Cost, o.Policy)
+	} else {
+		if len(o.open) > 0 {
+			rows := o.dynamics.noRows(stage.P)
+			for _, s := range o.open {
+				rows.AddRange(int(s)*stage.Actions, stage.Actions)
+			}
+			o.Means = o.dynamics.applyIn(stage.P, next, rows)
+		}
+		if o.follower == nil {
+			o.follower = NewFollower(len(next), o.dynamics.discount, o.dynamics.pace)
+		}
+		o.follower.Apply(stage, next, o.Policy)
+		kernel.Add(o.Value, o.follower.Cost, o.follower.Future)
 	}
 	block := max(1, PairsPerBlock/stage.Actions)
 	for from := 0; from < len(o.open); from += block {
@@ -118,7 +128,7 @@ func (o *Optimizer) compare(states []int32, margin float64) {
 	kernel.FirstAtMost(o.chosen, o.q, o.limit)
 	for k, s := range states {
 		at := k*actions + int(o.chosen[k])
-		o.Value[s], o.Policy[s] = o.best[k], o.chosen[k]
+		o.Value[s], o.Policy[s], o.Surplus[s] = o.best[k], o.chosen[k], o.q[at]-o.best[k]
 		o.limit[k], o.q[at] = o.q[at], math.Inf(1)
 	}
 	runnerUp, taken := o.best, o.limit

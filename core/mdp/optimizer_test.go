@@ -14,14 +14,14 @@ func TestSkippingChangesNothing(t *testing.T) {
 	skipped := 0
 	for seed := range uint64(120) {
 		random := rand.New(rand.NewPCG(seed, 2))
-		states, actions, scale := 2+random.IntN(60), 1+random.IntN(12), []float64{1e-12, 1, 1e12}[seed%3]
+		states, actions, scale := 2+random.IntN(90), 1+random.IntN(12), []float64{1e-12, 1, 1e12}[seed%3]
 		rows, cost := kernel.Rows{Columns: states}, make([]float64, states*actions)
 		for pair := range cost {
 			cost[pair] = scale * []float64{random.Float64(), float64(random.IntN(3))}[seed%2]
 			if pair%actions > 0 && random.IntN(8) == 0 {
 				cost[pair] = math.Inf(1)
 			}
-			for range 1 + random.IntN(3) {
+			for range 1 + random.IntN(14) {
 				rows.Add(random.IntN(states), 1)
 			}
 			rows.EndRow()
@@ -46,5 +46,35 @@ func TestSkippingChangesNothing(t *testing.T) {
 	}
 	if skipped < 100_000 {
 		t.Errorf("only %d states were skipped", skipped)
+	}
+}
+
+func TestFollowerHasTheBitsOfAFullProduct(t *testing.T) {
+	const states, actions = 200, 5
+	random := rand.New(rand.NewPCG(7, 7))
+	rows, cost := kernel.Rows{Columns: states}, make([]float64, states*actions)
+	for pair := range cost {
+		cost[pair] = random.Float64()
+		for range 1 + random.IntN(20) {
+			rows.Add(random.IntN(states), random.Float64())
+		}
+		rows.EndRow()
+	}
+	p, _ := kernel.New(rows, kernel.Options{Normalize: true}, nil)
+	stage, follower, dynamics := NewStage(cost, p), NewFollower(states, 0.9, nil), NewDynamics(0.9, nil)
+	v, q, policy := make([]float64, states), make([]float64, len(cost)), make([]int32, states)
+	for step := range 300 {
+		for range []int{0, 1, 10, 10, 10, 80}[random.IntN(6)] {
+			policy[random.IntN(states)] = random.Int32N(actions)
+		}
+		dynamics.Q(q, stage, v)
+		follower.Apply(stage, v, policy)
+		kernel.Add(v, follower.Cost, follower.Future)
+		for s, a := range policy {
+			_, row := follower.Row(s)
+			if _, want := p.Row(s*actions + int(a)); v[s] != q[s*actions+int(a)] || !slices.Equal(row, want) {
+				t.Fatalf("step %d, state %d: %v, not %v", step, s, v[s], q[s*actions+int(a)])
+			}
+		}
 	}
 }

@@ -90,12 +90,13 @@ func (p Policy) Select(v, q []float64, t int) {
 }
 
 // Step turns the policy's values at stage t+1 into those at stage t, in place.
-func (p Policy) Step(d *Dynamics, stage *Stage, t int, v []float64) {
+func (p Policy) Step(f *Follower, stage *Stage, t int, v []float64) {
 	if p.Actions != nil {
-		actions := AtStage(p.Actions, t)
-		d.Along(stage.P, v, actions).AddChosen(v, stage.Cost, actions)
+		f.Apply(stage, v, AtStage(p.Actions, t))
+		kernel.Add(v, f.Cost, f.Future)
 		return
 	}
+	d := f.dynamics
 	means, probabilities := d.Apply(stage.P, v), AtStage(p.Probabilities, t)
 	for s := range v {
 		v[s] = 0

@@ -48,8 +48,8 @@ func Evaluate(m *Model, policy Policy, options Options) (*Solution, error) {
 		return nil, err
 	}
 	solution := newSolution(m, options)
-	dynamics := NewDynamics(m.Discount, options.Pace)
-	step := func(t int, v []float64) { policy.Step(dynamics, m.Stage(t), t, v) }
+	follower := NewFollower(m.States, m.Discount, options.Pace)
+	step := func(t int, v []float64) { policy.Step(follower, m.Stage(t), t, v) }
 	solution.Trace = Iterates(m, options, step)
 	if m.Horizon == 0 {
 		return solution, solution.settle(m, policy.Chain(m.Stage(0), 0, options.Pace), options)

@@ -1,0 +1,81 @@
+package kernel
+
+import (
+	"math"
+	"unsafe"
+)
+
+// These two loops are nearly all the work that the bounds do for each pair.
+
+// Difference sets dst to (table + means) − (otherTable + otherMeans), where means is a lane of
+// QuadMeans from row first on, and otherMeans the result of Means from row otherFirst on.
+func Difference(dst, table []float64, means RowMeans, first int, otherTable []float64, otherMeans RowMeans, otherFirst int) {
+	need(len(table) == len(dst) && len(otherTable) == len(dst) && means.stride == 32 && otherMeans.stride == 8)
+	whole := len(dst) &^ 7
+	differenceByEights(offset(dst, 0), offset(table, 0), means.first, means.rowsFrom(first, len(dst)),
+		offset(otherTable, 0), otherMeans.first, otherMeans.rowsFrom(otherFirst, len(dst)), int64(whole))
+	for k := whole; k < len(dst); k++ {
+		dst[k] = (table[k] + means.At(first+k)) - (otherTable[k] + otherMeans.At(otherFirst+k))
+	}
+}
+
+func differenceByEights(out, t, m, r, u, n, q unsafe.Pointer, count int64) {
+	for k := int64(0); k < count; k += 8 {
+		out, t, r, u, q := unsafe.Add(out, 8*k), unsafe.Add(t, 8*k), unsafe.Add(r, 4*k), unsafe.Add(u, 8*k), unsafe.Add(q, 4*k)
+		store(out, 0, load(t, 0).Add(gathered(m, r, 32, 0)).Sub(load(u, 0).Add(gathered(n, q, 8, 0))))
+		store(out, 2, load(t, 2).Add(gathered(m, r, 32, 2)).Sub(load(u, 2).Add(gathered(n, q, 8, 2))))
+		store(out, 4, load(t, 4).Add(gathered(m, r, 32, 4)).Sub(load(u, 4).Add(gathered(n, q, 8, 4))))
+		store(out, 6, load(t, 6).Add(gathered(m, r, 32, 6)).Sub(load(u, 6).Add(gathered(n, q, 8, 6))))
+	}
+}
+
+// Envelope sets dst[s] to two minima along row s of a table, passing over NaN:
+//
+//	min of (table + x)      min of (−|table| + y)
+//
+// x is a lane of QuadMeans from row first on, and y the lane after it.
+func Envelope(dst [][2]float64, table []float64, x RowMeans, first int) {
+	need(x.stride == 32)
+	width, rowOf := int64(len(table)/len(dst)), x.rowsFrom(first, len(table))
+	switch {
+	case width >= 8:
+		chunkEnvelope[[8]byte](dst, offset(table, 0), x.first, rowOf, width)
+	case width >= 4:
+		chunkEnvelope[[4]byte](dst, offset(table, 0), x.first, rowOf, width)
+	case width >= 2:
+		chunkEnvelope[[2]byte](dst, offset(table, 0), x.first, rowOf, width)
+	default:
+		need(width == 1)
+		chunkEnvelope[[1]byte](dst, offset(table, 0), x.first, rowOf, width)
+	}
+}
+
+func chunkEnvelope[Chunk any](dst [][2]float64, row, means, rowOf unsafe.Pointer, width int64) {
+	n, none, signs := constant[Chunk](), splat(math.Inf(1)), join(0, math.Copysign(0, -1))
+	for s := range dst {
+		best, other := none, none
+		for k := int64(0); ; k = min(k+n, width-n) {
+			t, r := unsafe.Add(row, k*8), unsafe.Add(rowOf, k*4)
+			best = lesser(bothSums(t, means, r, 0, signs), best)
+			if n >= 2 {
+				other = lesser(bothSums(t, means, r, 1, signs), other)
+			}
+			if n >= 4 {
+				best, other = lesser(bothSums(t, means, r, 2, signs), best), lesser(bothSums(t, means, r, 3, signs), other)
+			}
+			if n == 8 {
+				best, other = lesser(bothSums(t, means, r, 4, signs), best), lesser(bothSums(t, means, r, 5, signs), other)
+				best, other = lesser(bothSums(t, means, r, 6, signs), best), lesser(bothSums(t, means, r, 7, signs), other)
+			}
+			if k == width-n {
+				break
+			}
+		}
+		store(unsafe.Pointer(&dst[s]), 0, lesser(other, best))
+		row, rowOf = unsafe.Add(row, width*8), unsafe.Add(rowOf, width*4)
+	}
+}
+
+func bothSums(table, means, rowOf unsafe.Pointer, k int64, signs lanes) lanes {
+	return orBits(splat(number(table, k)), signs).Add(load(quadAt(means, rowOf, k), 0))
+}
