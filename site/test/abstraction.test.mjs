@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { computeBounds, examples } from "mdp-bounds";
 import { control, settled, startSite, stat, tableOf } from "./browser.mjs";
+import { assertLinkRestores } from "./drawing.mjs";
 import { assertColumn, assertShows, dragByFinger, dragByMouse, phone } from "./gestures.mjs";
 
 const site = await startSite();
@@ -37,6 +38,7 @@ test("boundaries follow the mouse and the keys, and never pass each other", asyn
   await dragByMouse(boundary(figure, 1), 300, 0);
   await control(figure, "stage").fill("7");
   assert.deepEqual(await check(figure), [-1.4, -1.2, 1.4, 3.6]);
+  await assertLinkRestores(site, figure);
   for (const bound of ["absolute", "supNorm", "ipm", "robust"]) {
     await control(figure, "bound").selectOption(bound);
     await check(figure, bound);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { computeBounds, learn, simulate, solve } from "mdp-bounds";
 import { control, settled, startSite, stat, tableOf } from "./browser.mjs";
+import { assertLinkRestores } from "./drawing.mjs";
 import { assertColumn, assertShows, dragByFinger, phone } from "./gestures.mjs";
 import { machine } from "./machine.mjs";
 
@@ -38,6 +39,7 @@ test("each distance allows δ × ρ, which covers the true error of any law that
   assert.ok(law[4] > 0.2);
   assertShows(mismatch, law.reduce((sum, chance, s) => sum + chance * v[s], 0) - 0.7 * v[1] - 0.3 * v[2], 9);
   for (const { allowance } of ipms) assert.ok(allowance >= Math.abs(mismatch));
+  await assertLinkRestores(site, figure);
   assert.deepEqual(page.faults, []);
 });
 
@@ -79,7 +81,7 @@ test("the certificate is that of learn on the log, and ends by proving the plan 
   } = await simulate({ cost, transitions, discount: 1 }, exploring, { initial: 0, steps: 8192 });
   const learned = await learn({ cost, horizon, samples: Array.from(actions, (a, k) => [states[k], a, states[k + 1]]) });
   const { bounds } = await computeBounds(null, learned);
-  await figure.getByRole("button", { name: "Double the data" }).click();
+  await figure.getByRole("button", { name: "More data" }).click();
   for (const name of ["robust", "ipm"]) assertShows(await stat(figure, name), Math.max(...bounds[name][0]));
   assertShows(Number((await tableOf(figure))["δ, Worn"].at(-1)), learned.errors.transitions[2][0], 6);
 
