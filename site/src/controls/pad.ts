@@ -72,6 +72,6 @@ export function pad({ label, says, frame, size, cursor, move, paint }: Pad) {
         : svg`<path class="reach" d=${outline} @click=${onClick}></path>`
     }
     <rect class="cursor" x=${left + cursor[0] * width} y=${top + cursor[1] * height} width=${width} height=${height}></rect>
-    <text class="cursor" opacity="0" font-size="1" aria-live="polite">${says}</text>
+    <text class="cursor" x=${left} y=${top + 2} opacity="0" font-size="1" aria-live="polite">${says}</text>
   </g>`;
 }
