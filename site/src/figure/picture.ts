@@ -39,8 +39,10 @@ function linesOf(node: Text): { words: string; box: DOMRect }[] {
     range.setStart(node, index);
     range.setEnd(node, index + word.length);
     const [box, last] = [range.getBoundingClientRect(), lines.at(-1)];
-    if (last?.box.top === box.top) last.words += ` ${word}`;
-    else if (box.width > 0) lines.push({ words: word, box });
+    if (last?.box.top === box.top) {
+      last.words += ` ${word}`;
+      last.box.width = box.right - last.box.left;
+    } else if (box.width > 0) lines.push({ words: word, box });
   }
   return lines;
 }
@@ -70,8 +72,10 @@ export function toSVG(view: HTMLElement, paper: string): string {
     } else if (node instanceof Text) {
       const style = { ...stylesOf(parent, lettered), fill: getComputedStyle(parent).color };
       for (const { words, box } of linesOf(node)) {
-        const { x, y, height: tall } = placeOf(box);
-        picture.appendChild(make("text", { ...style, x, y: y + 0.76 * tall })).append(printable(words));
+        const { x, y, width: textLength, height: tall } = placeOf(box);
+        // Whoever opens the file may lack the page's font, and a wider one would run into the next words.
+        const place = { x, y: y + 0.76 * tall, textLength, lengthAdjust: "spacingAndGlyphs" };
+        picture.appendChild(make("text", { ...style, ...place })).append(printable(words));
       }
     } else if (node instanceof Element && !node.matches(".readout, .no-export, select, textarea")) {
       for (const child of node.childNodes) add(child, node);
