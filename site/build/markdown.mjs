@@ -59,8 +59,8 @@ const marked = new Marked({
     syntax(
       "maths",
       "inline",
-      /\$(?<tex>[^$]+)\$(?<stop>[.,;:)]*)/,
-      ({ tex, stop }) => `<span class="maths">${typeset(tex, false)}${stop}</span>`,
+      /(?<open>\(?)\$(?<tex>[^$]+)\$(?<stop>[.,;:)]*)/,
+      ({ open, tex, stop }) => `<span class="maths">${open}${typeset(tex, false)}${stop}</span>`,
     ),
     syntax(
       "tint",

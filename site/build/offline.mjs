@@ -9,7 +9,7 @@ import { buildStyles } from "./styles.mjs";
 const held = async (id, file) =>
   `<script type="application/gzip" id="${id}">${gzipSync(await readFile(file)).toString("base64")}</script>`;
 
-export async function offlinePage(home, chapters) {
+export async function offlinePage(home, chapters, notices) {
   const [script, style, module, worker] = await Promise.all([
     build({ ...scriptOptions, entryPoints: ["site/src/offline.ts"], ignoreAnnotations: true, write: false }),
     buildStyles("dataurl", { write: false }),
@@ -23,5 +23,6 @@ export async function offlinePage(home, chapters) {
 <style>${style.outputFiles[0].text} .online { display: none; }</style>`;
   // As a data address, no text within the code can end its element.
   const code = `<script type="module" src="data:text/javascript;base64,${Buffer.from(script.outputFiles[0].contents).toString("base64")}"></script>`;
-  return documentOf(siteName, head, ['<div id="page"></div>', ...templates, module, worker, code].join("\n"));
+  const licences = `<script type="text/plain" id="licences">\n${notices}</script>`;
+  return documentOf(siteName, head, ['<div id="page"></div>', ...templates, module, worker, code, licences].join("\n"));
 }

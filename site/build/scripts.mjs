@@ -41,6 +41,7 @@ export const scriptOptions = {
   inject: ["site/build/lit-globals.mjs"],
   alias: { "mdp-bounds": "./js/dist/browser.js" },
   legalComments: "eof",
+  metafile: true,
   logLevel: "warning",
 };
 

@@ -1,5 +1,6 @@
 // Writes site/dist. Run it from the project's root, after the package is built.
 import { copyFile, cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { noticesOf } from "../../js/scripts/notices.mjs";
 import { readChapters } from "./chapters.mjs";
 import { documentOf, icon, pagesOf } from "./layout.mjs";
 import { toHTML } from "./markdown.mjs";
@@ -22,13 +23,14 @@ function writePage({ name, title, body }) {
 
 await rm(out, { recursive: true, force: true });
 await mkdir(`${out}/lib`, { recursive: true });
+const bundles = await Promise.all([buildScripts(out), buildStyles("file", { outfile: `${out}/site.css` })]);
+const notices = (await readFile("js/dist/NOTICES.txt", "utf8")) + (await noticesOf(bundles.flat()));
 await Promise.all([
-  buildScripts(out),
-  buildStyles("file", { outfile: `${out}/site.css` }),
+  writeFile(`${out}/NOTICES.txt`, notices),
   ...["mdp-bounds.wasm", "worker.js"].map((file) => copyFile(`js/dist/${file}`, `${out}/lib/${file}`)),
   // With these two files the folder is also a Quarto extension.
   cp("site/quarto", out, { recursive: true }),
   writeFile(`${out}/icon.svg`, icon),
   ...pagesOf(home, chapters, address).map(writePage),
-  offlinePage(home, chapters).then((page) => writeFile(`${out}/offline.html`, page)),
+  offlinePage(home, chapters, notices).then((page) => writeFile(`${out}/offline.html`, page)),
 ]);

@@ -15,6 +15,7 @@ export async function buildStyles(fonts, options) {
     stdin: { contents: `@import "./site.css"; ${await tints()}`, loader: "css", resolveDir: "site/styles" },
     bundle: true,
     minify: true,
+    metafile: true,
     loader: { ".woff2": fonts },
     assetNames: "fonts/[name]",
     logLevel: "warning",

@@ -20,7 +20,7 @@ async function violations(page) {
 /** The pairs of labels in one plot that cover each other. */
 function overlaps(plots) {
   return plots.flatMap((plot) => {
-    const labels = [...plot.querySelectorAll("text")].map((text) => [
+    const labels = [...plot.querySelectorAll("text:not([aria-live])")].map((text) => [
       text.textContent.trim(),
       text.getBoundingClientRect(),
     ]);

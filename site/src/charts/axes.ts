@@ -57,6 +57,9 @@ export function wordsFor(axis: Axis, value: number): string {
   return (axis.format ?? format)(value);
 }
 
+/** About how many ticks suit an upright axis of this height. */
+export const ticksIn = (pixels: number) => Math.max(2, Math.min(6, Math.floor(pixels / 40)));
+
 function ticksOf(axis: Axis, scale: Scale, count: number): number[] {
   if (axis.ticks) return thin(axis.ticks, count);
   const ticks = scale.ticks(count);
@@ -80,7 +83,7 @@ export function axes({ x, y, left, right, top, bottom }: Frame, across: Axis, up
   const candidates = ticksOf(across, x, across.ticks?.length ?? Math.max(2, Math.floor((right - left) / 64)));
   const widest = Math.min(14, Math.max(2, ...candidates.map((tick) => wordsFor(across, tick).length))) * characterWidth;
   const acrossTicks = thin(candidates, Math.floor((right - left) / (widest + 8)) + (across.ticks ? 0 : 1));
-  const upTicks = ticksOf(up, y, Math.max(2, Math.floor((bottom - top) / (up.ticks ? 16 : 48))));
+  const upTicks = ticksOf(up, y, up.ticks ? Math.max(2, Math.floor((bottom - top) / 16)) : ticksIn(bottom - top));
   return svg`<g aria-hidden="true">
     ${upTicks.map(
       (tick) => svg`

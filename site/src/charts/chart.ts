@@ -1,6 +1,6 @@
 import { leastIndex } from "d3-array";
 import { html, nothing, svg } from "lit";
-import { type Axis, axes, extent, type Frame, margin, scaleOf, wordsFor } from "./axes.js";
+import { type Axis, axes, extent, type Frame, margin, scaleOf, ticksIn, wordsFor } from "./axes.js";
 import { legend, readout } from "./legend.js";
 import type { Mark } from "./marks.js";
 import { panel } from "./panel.js";
@@ -28,7 +28,7 @@ function frameOf(spec: Chart, marks: Mark[], width: number, height: number): Fra
     marks.flatMap((mark) => mark.y),
     [bottom, top],
   );
-  if (!spec.y.domain && !spec.y.log) y.nice(5);
+  if (!spec.y.domain && !spec.y.log) y.nice(ticksIn(bottom - top));
   return { x: scaleOf(spec.x, spans, [left, right]), y, left, right, top, bottom };
 }
 

@@ -19,7 +19,7 @@ function copyable(name: string, label: string, text: string | undefined) {
   if (text === undefined) return nothing;
   return html`<div class="copyable" role="group" aria-label=${label}>
     <label class="field"><span class="name">${label}</span>
-      <textarea name=${name} readonly rows="2" .value=${text}></textarea>
+      <textarea name=${name} readonly rows="3" .value=${text}></textarea>
     </label>
     <button aria-live="polite" @click=${copy}>Copy</button>
   </div>`;

@@ -2,7 +2,7 @@ import { css, unsafeCSS } from "lit";
 import { color } from "../palette.js";
 
 export const figureStyles = css`
-  :host { display: block; margin-block: 1.5em; }
+  :host { display: block; margin-block: 24px; }
   :host([hidden]), [hidden] { display: none !important; }
   * { box-sizing: border-box; }
   .figure {
