@@ -68,12 +68,7 @@ const modelCalls = {
   ],
   softSolve: async ({ model }) => [api.softSolve, await model()],
   pathKL: async ({ model, plain, states }) => [api.pathKL, await model(), firstActions(states), evenPolicy(plain)],
-  steer: async ({ model, plain }) => [
-    api.steer,
-    await model(),
-    reachable(plain),
-    { tolerance: 1e-4, maxIterations: 20 },
-  ],
+  steer: async ({ model, plain }) => [api.steer, await model(), reachable(plain), { maxIterations: 20 }],
 };
 
 const endless = ({ horizon: _, ...model }) => ({ ...model, discount: 0.99 });
@@ -119,7 +114,7 @@ const otherCalls = {
   "bridge, sparse chain": async ({ plain }) => [
     api.bridge,
     { reference: await api.inducedChain(plain, evenPolicy(plain)), horizon, ...reachable(plain) },
-    { tolerance: 1e-4, maxIterations: 20 },
+    { maxIterations: 20 },
   ],
   "bridge, Brownian": ({ states }) => {
     const positions = Float64Array.from(line(states));

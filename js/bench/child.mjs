@@ -1,15 +1,21 @@
 // Runs a measurement in a process of its own, where memory and compiled code start fresh.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { timeOnce } from "./measure.mjs";
 
-/** Calls an export of a module, with JSON for its arguments and its result. */
-export function inFreshProcess(url, name, ...args) {
+/** Calls an export of a module, with JSON for its arguments and its result. Past `timeout` ms it gives undefined. */
+export function inFreshProcess(url, name, args, timeout) {
   const call = `(await import(${JSON.stringify(url)})).${name}(...${JSON.stringify(args)})`;
   const flags = ["--expose-gc", "--input-type=module", "--eval", `console.log(JSON.stringify(await ${call}))`];
-  return JSON.parse(execFileSync(process.execPath, flags, { stdio: ["ignore", "pipe", "inherit"] }));
+  const { stdout, status, error } = spawnSync(process.execPath, flags, {
+    stdio: ["ignore", "pipe", "inherit"],
+    timeout,
+  });
+  if (error?.code === "ETIMEDOUT") return undefined;
+  if (status !== 0) throw new Error(`${name}(${JSON.stringify(args)}) failed.`, { cause: error });
+  return JSON.parse(stdout);
 }
 
 export async function residentBytes() {

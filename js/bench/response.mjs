@@ -1,7 +1,6 @@
 // What a user waits for: the download, the first result, a small call, a refusal and a cancel.
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { computeBounds, solve } from "mdp-bounds";
 import { cancelLatency, longCalls } from "./cancel.mjs";
@@ -68,9 +67,7 @@ export async function response({ seed, wanted }) {
 
 /** The site times its own figures. */
 export function repaint() {
-  const script = fileURLToPath(new URL("site/bench/repaint.mjs", root));
-  if (!existsSync(script)) return;
   execFileSync("make", ["site"], { cwd: root, stdio: ["ignore", 2, 2] });
-  console.log("\n## Repaint\n");
-  execFileSync(process.execPath, [script], { cwd: root, stdio: "inherit" });
+  const table = execFileSync(process.execPath, ["site/bench/repaint.mjs"], { cwd: root, stdio: ["ignore", "pipe", 2] });
+  console.log(`\n## Repaint\n\n~~~\n${table}~~~`);
 }

@@ -70,7 +70,7 @@ function gridBridge(seed) {
 }
 
 export function scale({ seed, wanted }) {
-  const fresh = (name, ...args) => inFreshProcess(import.meta.url, name, ...args);
+  const fresh = (name, ...args) => inFreshProcess(import.meta.url, name, args);
   const times = (x) => `${figure(x)}×`;
   const large = (name, ...call) => {
     let cost;

@@ -5,6 +5,8 @@ import { openPage } from "./chromium.mjs";
 import { bytesOf } from "./measure.mjs";
 import { figure, megabytes, printHead, printRow, verdict } from "./table.mjs";
 
+const mostSeconds = 12;
+
 /** The times of a row in Node, and the peak of memory at its largest size. */
 export async function measureRow(row, settings) {
   const times = [];
@@ -24,16 +26,20 @@ export async function width({ seed, wanted }) {
   const heads = (host) => sizes.map((states) => `${host} ${figure(states)}`);
   printHead(
     "Width",
-    `Milliseconds by number of states, in Node and Chromium ${page.version}. The models are ${shape}, with ${actions} actions, ${successors} successors and ${horizon} stages. \`steer\` and \`bridge\` stop after 20 iterations. Each row has a new Node process, and its largest size is one call there. Peak is the memory gained in that call, which should be at most twice its inputs and results. Where an earlier call made the input, as with a handle, some is reused.`,
+    `Milliseconds by number of states, in Node and Chromium ${page.version}. The models are ${shape}, with ${actions} actions, ${successors} successors and ${horizon} stages. \`steer\` and \`bridge\` stop after 20 iterations. Each row has a new Node process, and its largest size is one call there. A row that takes ${mostSeconds} s is cut short as too slow, and that size is not tried in Chromium. Peak is the memory gained in that call, which should be at most twice its inputs and results. Where an earlier call made the input, as with a handle, some is reused.`,
     ["Call", "Form", ...heads("Node"), ...heads("Chromium"), "Peak", "Inputs and results", "Met"],
   );
-  const cells = (times) => sizes.map((_, k) => (k < times.length ? figure(times[k]) : ""));
+  const inNode = (row, timeout) => inFreshProcess(import.meta.url, "measureRow", [row, settings], timeout);
   try {
-    for (const row of survey.filter(({ call, form = "" }) => wanted(`${call} ${form}`))) {
-      const { times, peak, bytes } = inFreshProcess(import.meta.url, "measureRow", row, settings);
+    for (const whole of survey.filter(({ call, form = "" }) => wanted(`${call} ${form}`))) {
+      const measured = inNode(whole, 1000 * mostSeconds);
+      const row = measured ? whole : { ...whole, sizes: whole.sizes.slice(0, -1) };
+      const { times, peak, bytes } = measured ?? inNode(row);
       const inBrowser = [];
       for (const states of row.sizes) inBrowser.push(await page.call("timeRow", row, states, settings));
-      const memory = [megabytes(peak), megabytes(bytes), verdict(peak <= 2 * bytes)];
+      const cells = (found) =>
+        sizes.map((_, k) => (k < found.length ? figure(found[k]) : k < whole.sizes.length ? "**too slow**" : ""));
+      const memory = measured ? [megabytes(peak), megabytes(bytes), verdict(peak <= 2 * bytes)] : ["", "", ""];
       printRow([`\`${row.call}\``, row.form ?? "", ...cells(times), ...cells(inBrowser), ...memory]);
     }
   } finally {
