@@ -106,6 +106,24 @@ func (x *policySearch) refine(stage *Stage, value []float64, needed float64) (re
 	return refined, accuracy + rounding/(1-x.Discount)
 }
 
+// stageRounding bounds how far value can have moved by the rounding of the stage that Settle
+// was given: of each probability as it was read and rescaled, and of a random policy's mixtures.
+// At discount 1, Settle's own allowance for rounding is wide enough for both.
+func stageRounding(m *Model, policy Policy, value []float64) float64 {
+	if m.Discount == 1 {
+		return 0
+	}
+	perStep := lastPlace * kernel.MaxAbs(value)
+	if policy.Probabilities != nil {
+		sizes, mixed := make([]float64, m.States*m.Actions), make([]float64, m.States)
+		kernel.Abs(sizes, m.Stage(0).Cost)
+		policy.Select(mixed, sizes, 0)
+		_, radius := midrange(value)
+		perStep += float64(m.Actions+1) * lastPlace / 2 * (radius + 2*kernel.MaxAbs(mixed))
+	}
+	return perStep / (1 - m.Discount)
+}
+
 // midrange returns the middle of the range of v, and half its width.
 func midrange(v []float64) (middle, radius float64) {
 	least, greatest := kernel.Range(v)

@@ -2,6 +2,7 @@ package mdp
 
 import (
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -142,5 +143,28 @@ func TestHopefulValuesDoNotDrownTheSearch(t *testing.T) {
 	search.improve(stage, step, v, nil, 1e-12)
 	if kernel.Subtract(v, v, fixed.Value); !search.careful || kernel.MaxAbs(v) > 1e-6 {
 		t.Errorf("careful is %v, and the values are off by %g", search.careful, kernel.MaxAbs(v))
+	}
+}
+
+func TestAccuracyCountsTheRoundingOfARandomPolicy(t *testing.T) {
+	// The costs nearly cancel, so the rounding of their mean is large beside it.
+	const discount = 0.999999
+	costs, chances := []float64{1e6 / 3, -1e6 / 7}, []float64{0.3, 0.7}
+	stage := stageOf(1, 2, func(_, a int, move func(int, float64)) float64 {
+		move(0, 1)
+		return costs[a]
+	})
+	truth := rational(0)
+	for a, cost := range costs {
+		truth.Add(truth, new(big.Rat).Mul(rational(cost), rational(chances[a])))
+	}
+	truth.Quo(truth, rational(1-discount))
+	m := &Model{States: 1, Actions: 2, Discount: discount, Stages: []*Stage{stage}, Terminal: []float64{0}}
+	solution, err := Evaluate(m, Policy{Probabilities: [][]float64{chances}}, Options{Tolerance: DefaultTolerance})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if wrong := exactError(solution.Value.Data, []*big.Rat{truth}); wrong == 0 || wrong > solution.Accuracy {
+		t.Errorf("error %g, accuracy %g", wrong, solution.Accuracy)
 	}
 }
