@@ -1,12 +1,12 @@
 const minus = (text: string) => text.replace(/-/g, "−");
 
-/** A number for people: `digits` significant figures, but never fewer than its whole part has. */
-export function format(value: number, digits = 4): string {
+/** A number for people: `digits` significant figures, but never fewer than its whole part has. From `large` on it has an exponent. */
+export function format(value: number, digits = 4, large = 1e7): string {
   if (Number.isNaN(value)) return "–";
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
   const size = Math.abs(value);
   if (size < 1e-12) return "0";
-  if (size >= 1e7 || size < 1e-4) return minus(value.toExponential(Math.min(digits - 1, 2)).replace(/\.?0*e\+?/, "e"));
+  if (size >= large || size < 1e-4) return minus(value.toExponential(digits - 1).replace(/\.?0*e\+?/, "e"));
   return minus(String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits))));
 }
 

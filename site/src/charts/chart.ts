@@ -28,7 +28,9 @@ function frameOf(spec: Chart, marks: Mark[], width: number, height: number): Fra
     marks.flatMap((mark) => mark.y),
     [bottom, top],
   );
-  if (!spec.y.domain && !spec.y.log) y.nice(ticksIn(bottom - top));
+  const [low = 0, high = 1] = y.domain();
+  if (!spec.y.domain && spec.y.log) y.domain([low / 1.5, high * 1.5]);
+  else if (!spec.y.domain) y.nice(ticksIn(bottom - top));
   return { x: scaleOf(spec.x, spans, [left, right]), y, left, right, top, bottom };
 }
 

@@ -45,7 +45,7 @@ export abstract class Figure<P, R> extends LitElement {
   #shown: { result: R; p: P } | undefined;
   #failure: unknown;
   #busy = false;
-  #progress: number | undefined;
+
   #drawer: "table" | "share" | undefined;
 
   constructor() {
@@ -182,11 +182,10 @@ export abstract class Figure<P, R> extends LitElement {
     this.#busy = true;
     const asked = this.#asked;
     this.#latest.run(async (signal) => {
-      const onProgress = (done: number) => {
-        if (signal.aborted) return;
-        this.#progress = done;
-        this.requestUpdate();
-      };
+      // Set by hand, since an update would draw the last result again for each step of the bar.
+      const bar = () => this.renderRoot?.querySelector("progress");
+      const onProgress = (done: number) => signal.aborted || bar()?.setAttribute("value", String(done));
+      bar()?.removeAttribute("value");
       try {
         if (fault) throw new Error(fault);
         const result = await this.compute(values, { signal, onProgress });
@@ -196,7 +195,7 @@ export abstract class Figure<P, R> extends LitElement {
         if (signal.aborted) return;
         this.#failure = error;
       }
-      [this.#busy, this.#progress] = [asked !== this.#asked, undefined];
+      this.#busy = asked !== this.#asked;
       this.requestUpdate();
       this.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     });
@@ -208,7 +207,7 @@ export abstract class Figure<P, R> extends LitElement {
     const failed = this.#failure !== undefined;
     return html`<div class="figure" role="group" aria-label=${this.heading} style=${styleMap(theme)}>
       <div class="controls">${this.#controls()}${this.extraControls()}</div>
-      <progress class=${this.#busy ? "busy" : ""} aria-label="Computing" value=${this.#progress ?? nothing}></progress>
+      <progress class=${this.#busy ? "busy" : ""} aria-label="Computing" ></progress>
       ${failed ? html`<p class="failure" role="alert">${messageOf(this.#failure)}</p>` : nothing}
       <div class="view" aria-busy=${this.#busy} ?hidden=${failed}>
         ${shown ? this.draw(shown.result, shown.p) : html`<p class="waiting">Loading the solver…</p>`}

@@ -47,7 +47,13 @@ export default class Playground extends ProblemFigure<P> {
     example: select({
       label: "Start from",
       value: "wrong-model",
-      options: Object.fromEntries(Object.entries(starters).map(([name, { words }]) => [name, words])),
+      options: () =>
+        Object.fromEntries(
+          Object.entries(starters).map(([name, { words }]) => [
+            name,
+            this.#edits.has(name) ? `${words} (edited)` : words,
+          ]),
+        ),
       when: (p) => !p.src,
     }),
     log: toggle({ label: "Logarithmic scale", value: false, viewOnly: true }),
@@ -137,7 +143,7 @@ export default class Playground extends ProblemFigure<P> {
         ${replaced === undefined ? nothing : html`<button @click=${() => this.#replace(replaced, "")}>Undo</button>`}
         ${fault ? html`<button class="primary" @click=${() => goTo(this.renderRoot, fault)}>Go to the error</button>` : nothing}
       </div>
-      <p class="note" role="status">${this.#note || "Type here, paste, or drop a JSON or CSV file. It stays in your browser."}</p>
+      <p class="note" role="status">${this.#note || "Type, paste, or drop a JSON or CSV file."}</p>
     </div>`;
   }
 

@@ -1,3 +1,4 @@
+import { guard } from "lit/directives/guard.js";
 import { limits, toCSV } from "mdp-bounds";
 import type { FileKind } from "../../figure/figure.js";
 import type { Recipe } from "../../figure/links.js";
@@ -21,7 +22,11 @@ export abstract class ProblemFigure<P extends ProblemView, R extends Outcome = O
   protected draw(outcome: R, { stage, log }: P): unknown {
     const setStage = (chosen: number) => this.set({ stage: chosen } as Partial<P>);
     const { dark, answers } = this;
-    return outcomeView(outcome, { stage, log, dark, answers, setStage: this.offers("stage") ? setStage : undefined });
+    const movable = this.offers("stage");
+    // A large result is not drawn again for each key that is typed.
+    return guard([outcome, stage, log, dark, answers, movable], () =>
+      outcomeView(outcome, { stage, log, dark, answers, setStage: movable ? setStage : undefined }),
+    );
   }
 
   protected table(outcome: R, { stage }: P): DataTable {
