@@ -49,14 +49,14 @@ export function millionCells(seed) {
   return costOf(() => solve(model), model);
 }
 
-/** How much more memory is held after 10,000 calls than before, once it has had 2,000 to settle. */
+/** How much more memory is held after 10,000 calls than before, once as many have let the JavaScript heap settle. */
 export async function drift(seed) {
   const run = boundsJob(seed, 10, 10);
   const after = async (calls) => {
     for (let k = 0; k < calls; k++) await run();
     return residentBytes();
   };
-  const settled = await after(2000);
+  const settled = await after(10_000);
   return (await after(10_000)) - settled;
 }
 
