@@ -2,6 +2,7 @@ package bounds
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -210,5 +211,26 @@ func TestAClosedSetStaysProvedOptimal(t *testing.T) {
 	expectClose(t, "robust", r.table(Robust).Data, []float64{11 - 9.1, 0}, 1e-7)
 	if !slices.Equal(r.ProvedOptimal.Data, []uint8{0, 1}) {
 		t.Errorf("proved optimal: %v", r.ProvedOptimal.Data)
+	}
+}
+
+// A model past smallModel stops early. A long horizon of the same stage gives its exact fixed point.
+func TestALargeModelStopsCloseToItsFixedPoint(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(8, 8))}
+	hat := d.model(220, 3, 0, 0.8)
+	if hat.load(t).Stage(0).P.Entries() <= smallModel {
+		t.Fatal("the model is too small for this test")
+	}
+	for _, distance := range []ipm.Kind{ipm.TV, ipm.Wasserstein} {
+		run := func(horizon int) *Result {
+			hat.horizon = horizon
+			options := defaults()
+			options.Bounds, options.Distance, options.FirstOnly = []Name{Robust}, distance, true
+			options.Errors = &Errors{Stages: []*StageErrors{{Cost: Limits{Spread{-0.1}, Spread{0.1}}, Transitions: Spread{0.002}}}}
+			return must(Compute(must(abstraction.Supplied(nil, hat.load(t), abstraction.Identity(220), nil))(t), options))(t)
+		}
+		early, exact := run(0), run(110)
+		expectAtMost(t, "exact ≤ early", exact.Least.Data, early.Least.Data, 1e-8)
+		expectAtMost(t, "early ≤ exact + 1%", early.Least.Data, exact.Least.Data, 0.01*minimum(minus(exact.Interval.Upper.Data, exact.Interval.Lower.Data)))
 	}
 }

@@ -58,7 +58,7 @@ func (r *ipmBound) stepUpper(alpha []float64) {
 	}
 	r.follower.Apply(r.stage, alpha, r.plan.policy)
 	for cell, future := range r.follower.Future {
-		pair := r.taken(cell)
+		pair := int(r.taken[cell])
 		alpha[cell] = r.high[pair] + future + rate*r.delta[pair] + r.plan.surplus[cell]
 	}
 }

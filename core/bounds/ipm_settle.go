@@ -13,7 +13,7 @@ func (r *ipmBound) settle(tolerance float64) {
 	m, cost := r.Approximate, make([]float64, len(r.low))
 	r.settleSide(r.alpha.upper, 1, tolerance, r.stepUpper, func(rate float64) *mdp.Stage {
 		for cell := range m.States {
-			pair := r.taken(cell)
+			pair := int(r.taken[cell])
 			cost[pair] = r.high[pair] + rate*r.delta[pair] + r.plan.surplus[cell]
 		}
 		return follow(r.plan.policy, cost, r.stage.P, r.pace)

@@ -11,13 +11,13 @@ import (
 // nature solves the robust bound's inner problem: the extremes of γ p·v over each pair's ball.
 type nature struct {
 	*uncertainty
-	ball     *ipm.Ball
-	dynamics *mdp.Dynamics
-	follower *mdp.Follower
-	negated  []float64
-	discount float64
+	ball           *ipm.Ball
+	dynamics       *mdp.Dynamics
+	follower       *mdp.Follower
+	negated, found []float64
+	discount       float64
 	// Where many pairs share a row, each row remembers its last radius and gain.
-	radii, gains []float64
+	radii, remembered []float64
 }
 
 // longRow is the length from which even a few pairs that share a row repay remembering it.
@@ -25,7 +25,11 @@ const longRow = 64
 
 func newNature(u *uncertainty) *nature {
 	m := u.Approximate
-	return &nature{uncertainty: u, ball: u.metric.NewBall(), discount: m.Discount, dynamics: mdp.NewDynamics(m.Discount, u.pace), follower: mdp.NewFollower(m.States, m.Discount, u.pace), negated: make([]float64, m.States)}
+	return &nature{
+		uncertainty: u, ball: u.metric.NewBall(), discount: m.Discount,
+		dynamics: mdp.NewDynamics(m.Discount, u.pace), follower: mdp.NewFollower(m.States, m.Discount, u.pace),
+		negated: make([]float64, m.States), found: make([]float64, m.States),
+	}
 }
 
 // favour makes gain about raising the mean of v.
@@ -33,42 +37,44 @@ func (n *nature) favour(v []float64) {
 	n.ball.Set(v)
 	n.radii = n.radii[:0]
 	if distinct := n.stage.P.Distinct(); 2*distinct <= len(n.delta) || (distinct < len(n.delta) && n.stage.P.Longest() > longRow) {
-		n.radii, n.gains = mdp.Resize(n.radii, distinct), mdp.Resize(n.gains, distinct)
+		n.radii, n.remembered = mdp.Resize(n.radii, distinct), mdp.Resize(n.remembered, distinct)
 		kernel.Fill(n.radii, math.NaN())
 	}
 }
 
 // gain returns γ (max over the pair's ball of p·v − P̂·v), for the v last favoured.
 func (n *nature) gain(pair int) float64 {
-	columns, probabilities := n.stage.P.Row(pair)
-	return n.gainOf(pair, ipm.Row{Columns: columns, Probabilities: probabilities})
+	delta, r := n.delta[pair], n.stage.P.RowOf[pair]
+	if len(n.radii) > 0 && n.radii[r] == delta {
+		return n.remembered[r]
+	}
+	columns, probabilities := n.stage.P.DistinctRow(int(r))
+	gain := n.discount * n.ball.Rise(ipm.Row{Columns: columns, Probabilities: probabilities}, delta)
+	if len(n.radii) > 0 {
+		n.radii[r], n.remembered[r] = delta, gain
+	}
+	return gain
 }
 
-// ownGain is gain at (ŝ, π̂(ŝ)), whose row lies close at hand after worstAlongPolicy.
-func (n *nature) ownGain(cell int) float64 {
-	columns, probabilities := n.follower.Row(cell)
-	return n.gainOf(n.taken(cell), ipm.Row{Columns: columns, Probabilities: probabilities})
-}
-
-func (n *nature) gainOf(pair int, row ipm.Row) float64 {
-	delta := n.delta[pair]
+// gains returns the gain of each pair. It is good until the next call.
+func (n *nature) gains(pairs []int32) []float64 {
+	gains := n.found[:len(pairs)]
 	if len(n.radii) == 0 {
-		return n.discount * n.ball.Rise(row, delta)
+		n.ball.Rises(gains, n.stage.P, pairs, n.delta)
+		kernel.Scale(gains, n.discount, gains)
+		return gains
 	}
-	r := n.stage.P.RowOf[pair]
-	if n.radii[r] != delta {
-		n.radii[r], n.gains[r] = delta, n.discount*n.ball.Rise(row, delta)
+	for k, pair := range pairs {
+		gains[k] = n.gain(int(pair))
 	}
-	return n.gains[r]
+	return gains
 }
 
 // worstAlongPolicy sets v(ŝ) to γ max over B(ŝ,π̂) of p·v.
 func (n *nature) worstAlongPolicy(v []float64) {
 	n.favour(v)
 	n.follower.Apply(n.stage, v, n.plan.policy)
-	for cell, future := range n.follower.Future {
-		v[cell] = future + n.ownGain(cell)
-	}
+	kernel.Add(v, n.follower.Future, n.gains(n.taken))
 }
 
 // prepareBest sets nominal to cost + D̂ v, so that nominal − gain is the least

@@ -25,6 +25,7 @@ type robust struct {
 	rival []float64
 	// cheapest is the pair that attains L_t(ŝ).
 	cheapest []int32
+	hopeful  []int32
 
 	nature  *nature
 	offsets sides
@@ -65,7 +66,7 @@ func (r *robust) step(ruledOut []uint8) {
 func (r *robust) stepUpper(u []float64) {
 	r.nature.worstAlongPolicy(u)
 	for cell, cost := range r.nature.follower.Cost {
-		u[cell] += cost + r.high[r.taken(cell)]
+		u[cell] += cost + r.high[r.taken[cell]]
 	}
 }
 
@@ -77,7 +78,7 @@ func (r *robust) carry(g []float64) {
 	r.nature.worstAlongPolicy(g)
 	if r.candidates != nil {
 		for cell := range g {
-			if r.barred[r.taken(cell)] > 0 {
+			if r.barred[r.taken[cell]] > 0 {
 				g[cell] = 0
 			}
 		}
@@ -98,41 +99,55 @@ func (r *robust) stepLower(l, carried []float64) {
 		kernel.Add(r.lowCost, r.stage.Cost, r.low)
 		r.costVersion = r.version
 	}
-	// hope is a floor under L_t(ŝ,a), for the rival candidates. The most hopeful is tried first, and mostly rules out the rest.
-	actions, hope := r.stage.Actions, r.hope
 	steepest := r.nature.prepareBest(r.nominal, r.lowCost, l)
-	kernel.SumScaled(hope, r.nominal, -steepest, r.delta)
+	// hope is a floor under L_t(ŝ,a), at the candidates other than π̂'s action.
+	kernel.SumScaled(r.hope, r.nominal, -steepest, r.delta)
 	if r.candidates != nil {
-		kernel.Add(hope, hope, r.barred)
+		kernel.Add(r.hope, r.hope, r.barred)
 	}
-	for cell := range l {
-		hope[r.taken(cell)] = infinity
+	for cell, gain := range r.nature.gains(r.taken) {
+		pair := r.taken[cell]
+		l[cell], r.hope[pair] = r.barred[pair]+r.nominal[pair]-gain, infinity
 	}
+	// A rival matters only below bar.
+	bar := r.offsets.lower
+	copy(bar, l)
+	if carried != nil {
+		kernel.Subtract(bar, r.u, carried)
+		kernel.Max(bar, bar, l)
+	}
+	r.findRivals(bar, l)
+	kernel.Min(l, l, r.rival)
+}
+
+// findRivals sets rival and cheapest. The most hopeful rival is tried first, and mostly rules out the rest.
+func (r *robust) findRivals(bar, own []float64) {
+	actions, hope := r.stage.Actions, r.hope
 	kernel.RowMin(r.rival, hope)
 	kernel.FirstAtMost(r.cheapest, hope, r.rival)
+	r.hopeful = r.hopeful[:0]
 	for cell, least := range r.rival {
-		taken := r.taken(cell)
-		own := r.barred[taken] + r.nominal[taken] - r.nature.ownGain(cell)
-		bar, rival, rivalPair := own, infinity, taken
-		if carried != nil && r.u[cell]-carried[cell] > own {
-			bar = r.u[cell] - carried[cell]
+		if least < bar[cell] {
+			r.hopeful = append(r.hopeful, int32(cell*actions)+r.cheapest[cell])
 		}
-		if least < bar {
-			first := cell * actions
-			pair := first + int(r.cheapest[cell])
-			for next := first; pair < first+actions; pair = next {
-				if value := r.nominal[pair] - r.nature.gain(pair); value < bar {
-					bar, rival, rivalPair = value, value, pair
+	}
+	kernel.Fill(r.rival, infinity)
+	copy(r.cheapest, r.taken)
+	for k, gain := range r.nature.gains(r.hopeful) {
+		pair := int(r.hopeful[k])
+		cell := pair / actions
+		for next, end := cell*actions, (cell+1)*actions; ; pair, gain = next, r.nature.gain(next) {
+			if value := r.nominal[pair] - gain; value < bar[cell] {
+				if bar[cell], r.rival[cell] = value, value; value < own[cell] {
+					r.cheapest[cell] = int32(pair)
 				}
-				hope[pair] = infinity
-				next += kernel.FirstBelow(hope[next:first+actions], bar)
+			}
+			hope[pair] = infinity
+			if next += kernel.FirstBelow(hope[next:end], bar[cell]); next == end {
+				break
 			}
 		}
-		l[cell], r.cheapest[cell], r.rival[cell] = own, int32(taken), rival
-		if rival < own {
-			l[cell], r.cheapest[cell] = rival, int32(rivalPair)
-		}
-		r.pace.Spend(3 * actions)
+		r.pace.Spend(10 + actions)
 	}
 }
 

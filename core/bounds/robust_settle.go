@@ -10,7 +10,7 @@ import (
 const (
 	// widthShare is how much of U − L a large model may be left from its fixed
 	// point. Digits past that cost most of the time, and say nothing.
-	widthShare = 1e-4
+	widthShare = 2e-3
 	// smallModel is the number of stored transitions up to which the full tolerance is met.
 	smallModel = 50_000
 	// slowRate is the shrinking of a step's change above which solving for nature's current choice is quicker.
@@ -38,7 +38,7 @@ func (r *robust) settle(tolerance float64) {
 
 	_, greatest := r.approach(r.u, spread, r.stepUpper, func() []float64 {
 		return r.solveChoice(r.u, tolerance, func(cell int) (int, float64) {
-			pair := r.taken(cell)
+			pair := int(r.taken[cell])
 			return pair, r.stage.Cost[pair] + r.high[pair]
 		})
 	})
@@ -124,8 +124,8 @@ func (r *robust) solveStopping(regret []float64, tolerance float64) []float64 {
 	}
 	for cell := range stopped + 1 {
 		stop()
-		if cell < stopped && r.barred[r.taken(cell)] == 0 {
-			r.nature.addChoice(r.taken(cell), &rows)
+		if cell < stopped && r.barred[r.taken[cell]] == 0 {
+			r.nature.addChoice(int(r.taken[cell]), &rows)
 		} else {
 			stop()
 		}

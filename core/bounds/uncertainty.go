@@ -18,6 +18,8 @@ type uncertainty struct {
 	pace   *kernel.Pace
 
 	t int
+	// taken is the pair (ŝ, π̂(ŝ)) of each cell.
+	taken []int32
 	// stage has a row for each action that some state of the fibre allows.
 	stage *mdp.Stage
 	// ε⁻, ε⁺ and δ over pairs. barred is +Inf outside the union of the fibre's candidates, and 0 inside.
@@ -54,7 +56,7 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 	table := func() []float64 { return make([]float64, m.States*m.Actions) }
 	return &uncertainty{
 		Pair: pair, plan: approximate, errors: errors, metric: metric, pace: options.Pace,
-		low: table(), high: table(), delta: table(), barred: table(),
+		low: table(), high: table(), delta: table(), barred: table(), taken: make([]int32, m.States),
 	}, nil
 }
 
@@ -62,6 +64,9 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 func (u *uncertainty) prepare(t int, candidates *ActionSets) {
 	stage, stageErrors := mdp.AtStage(u.Lower, t), mdp.AtStage(u.errors.Stages, t)
 	u.t, u.gauged = t, false
+	for cell, a := range u.plan.policy {
+		u.taken[cell] = int32(cell*stage.Actions) + a
+	}
 	if stage == u.stage && stageErrors == u.stageErrors && candidates == u.candidates {
 		return
 	}
@@ -88,9 +93,6 @@ func (u *uncertainty) prepare(t int, candidates *ActionSets) {
 	}
 	u.pace.Spend(4 * len(u.low))
 }
-
-// taken returns the pair (ŝ, π̂(ŝ)).
-func (u *uncertainty) taken(cell int) int { return cell*u.stage.Actions + int(u.plan.policy[cell]) }
 
 // valueGauge returns ρ(V̂_{t+1}).
 func (u *uncertainty) valueGauge() float64 {

@@ -87,6 +87,25 @@ func (b *Ball) Rise(p Row, delta float64) float64 {
 	return b.spend(p, delta, dualCost*len(p.Columns))
 }
 
+// Rises sets dst[i] to the Rise of row rows[i] of p, whose radius is deltas[rows[i]].
+// Most rows spend it all on their first move, and finding those together is several times quicker.
+func (b *Ball) Rises(dst []float64, p *kernel.Matrix, rows []int32, deltas []float64) {
+	var space [256]kernel.Entry
+	for from := 0; from < len(rows); from += len(space) {
+		block := rows[from:min(from+len(space), len(rows))]
+		steepest, rises := space[:len(block)], dst[from:from+len(block)]
+		p.GreatestOf(steepest, b.rates, block)
+		for i, row := range block {
+			delta, first := deltas[row], &b.moves[steepest[i].Column]
+			if rises[i] = delta * first.rate; steepest[i].Probability*first.length < delta {
+				columns, probabilities := p.Row(int(row))
+				rises[i] = b.Rise(Row{columns, probabilities}, delta)
+			}
+		}
+		b.pace.Spend(len(block) * (10 + p.Longest()))
+	}
+}
+
 // reachesAll returns the hulls if the ball holds every law, as it does for a pair that nothing is known of.
 func (b *Ball) reachesAll(delta float64) *discreteHulls {
 	if h, ok := b.hulls.(*discreteHulls); ok && delta >= h.apart {

@@ -50,3 +50,8 @@ func orBits(x, y lanes) lanes {
 	or := func(x, y float64) float64 { return math.Float64frombits(math.Float64bits(x) | math.Float64bits(y)) }
 	return lanes{or(x.low, y.low), or(x.high, y.high)}
 }
+
+func clearBits(x, y lanes) lanes {
+	andNot := func(x, y float64) float64 { return math.Float64frombits(math.Float64bits(x) &^ math.Float64bits(y)) }
+	return lanes{andNot(x.low, y.low), andNot(x.high, y.high)}
+}

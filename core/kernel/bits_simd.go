@@ -20,3 +20,6 @@ func quotient(x, y lanes) lanes { return x.Div(y) }
 func ifAbove(x, bar, yes, no lanes) lanes { return yes.IfElse(x.Greater(bar), no) }
 
 func orBits(x, y lanes) lanes { return x.ToBits().Or(y.ToBits()).BitsToFloat64() }
+
+// clearBits clears in x the bits that are set in y.
+func clearBits(x, y lanes) lanes { return x.ToBits().AndNot(y.ToBits()).BitsToFloat64() }

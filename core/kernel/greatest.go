@@ -28,3 +28,79 @@ func keepGreater(best uint64, at int64, other uint64, k int64) (uint64, int64) {
 	}
 	return best, at
 }
+
+// Entry is a column of a row, with its probability.
+type Entry struct {
+	Column      int64
+	Probability float64
+}
+
+// GreatestOf sets dst[i] to the entry of row rows[i] whose column has the greatest value, as
+// Greatest finds it. In short rows, values within 16 units in the last place count as equal.
+func (m *Matrix) GreatestOf(dst []Entry, values []float64, rows []int32) {
+	need(len(values) == m.Columns && len(dst) == len(rows))
+	m.touch(dst, rows)
+	switch {
+	case m.longest <= 4:
+		shortGreatest[[4]byte](m, dst, offset(values, 0), rows)
+	case m.longest <= 8:
+		shortGreatest[[8]byte](m, dst, offset(values, 0), rows)
+	case m.longest <= 12:
+		shortGreatest[[12]byte](m, dst, offset(values, 0), rows)
+	default:
+		for i, row := range rows {
+			columns, probabilities := m.Row(int(row))
+			k := Greatest(values, columns)
+			dst[i] = Entry{int64(columns[k]), probabilities[k]}
+		}
+	}
+}
+
+// touch brings scattered rows into the cache. Wasm has no prefetch, but a loop this short waits for many loads at once.
+func (m *Matrix) touch(scratch []Entry, rows []int32) {
+	spans, values, indices, rowOf := offset(m.spans, 0), offset(m.values, 0), offset(m.indices, 0), m.RowOf
+	for i, row := range rows {
+		s := spanAt(spans, int64(rowOf[row]))
+		p, c := s.start(values, indices)
+		last := int64(s.length) - 1
+		*(*Entry)(offset(scratch, i)) = Entry{index(c, 0) + index(c, last), number(p, 0) + number(p, last)}
+	}
+}
+
+// entryNumbers holds 0 to 11 in the lowest bits of a number, and then all four of those bits.
+var entryNumbers = [...]uint64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15, 15}
+
+// shortGreatest puts each entry's number in the lowest bits of its value, so that a maximum finds both.
+func shortGreatest[Longest any](m *Matrix, dst []Entry, v unsafe.Pointer, rows []int32) {
+	spans, values, indices, rowOf := offset(m.spans, 0), offset(m.values, 0), offset(m.indices, 0), m.RowOf
+	numbers := unsafe.Pointer(&entryNumbers)
+	for i, row := range rows {
+		s := spanAt(spans, int64(rowOf[row]))
+		p, c := s.start(values, indices)
+		last := int64(s.length) - 1
+		best := greater(tag(twoValues(v, c, 0, within(1, last)), numbers, 0), tag(twoValues(v, c, within(2, last), within(3, last)), numbers, 2))
+		if constant[Longest]() > 4 {
+			best = greater(best, tag(twoValues(v, c, within(4, last), within(5, last)), numbers, 4))
+			best = greater(best, tag(twoValues(v, c, within(6, last), within(7, last)), numbers, 6))
+		}
+		if constant[Longest]() > 8 {
+			best = greater(best, tag(twoValues(v, c, within(8, last), within(9, last)), numbers, 8))
+			best = greater(best, tag(twoValues(v, c, within(10, last), within(11, last)), numbers, 10))
+		}
+		out := offset(dst, i)
+		store(out, 0, greater(splat(high(best)), best))
+		k := within(int64(word(out, 0)&15), last)
+		*(*Entry)(out) = Entry{index(c, k), number(p, k)}
+	}
+}
+
+func twoValues(values, columns unsafe.Pointer, j, k int64) lanes {
+	return join(number(values, index(columns, j)), number(values, index(columns, k)))
+}
+
+func tag(x lanes, numbers unsafe.Pointer, k int64) lanes {
+	return orBits(clearBits(x, load(numbers, 12)), load(numbers, k))
+}
+
+// within is min(k, last) without a branch, so past its end a row repeats its last entry.
+func within(k, last int64) int64 { return last + (k-last)&((k-last)>>63) }

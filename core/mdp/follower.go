@@ -73,11 +73,3 @@ func (f *Follower) pack() {
 	f.changed, f.lookups = f.changed[:0], 0
 	copy(f.base, f.policy)
 }
-
-// Row returns the row of state s under the policy last applied.
-func (f *Follower) Row(s int) (columns []int32, probabilities []float64) {
-	if f.packed != nil && f.base[s] == f.policy[s] {
-		return f.packed.Row(s)
-	}
-	return f.stage.P.Row(f.pair(s))
-}

@@ -71,8 +71,7 @@ func TestFollowerHasTheBitsOfAFullProduct(t *testing.T) {
 		follower.Apply(stage, v, policy)
 		kernel.Add(v, follower.Cost, follower.Future)
 		for s, a := range policy {
-			_, row := follower.Row(s)
-			if _, want := p.Row(s*actions + int(a)); v[s] != q[s*actions+int(a)] || !slices.Equal(row, want) {
+			if v[s] != q[s*actions+int(a)] {
 				t.Fatalf("step %d, state %d: %v, not %v", step, s, v[s], q[s*actions+int(a)])
 			}
 		}
