@@ -13,11 +13,11 @@ type Job = (signal: AbortSignal) => Promise<void>;
 export class Latest {
   #next: Job | undefined;
   #running: { controller: AbortController; since: number } | undefined;
-  #idle = Promise.resolve();
+  #idle: Promise<void> | undefined;
 
   /** Resolves when no job is left. */
   get idle(): Promise<void> {
-    return this.#idle;
+    return this.#idle ?? Promise.resolve();
   }
 
   /** A job must not reject, and must show nothing once its signal is aborted. */
@@ -26,7 +26,7 @@ export class Latest {
     this.#next = job;
     if (waiting) return;
     if (running) setTimeout(() => running.controller.abort(), running.since + patience - performance.now());
-    else this.#idle = this.#drain();
+    this.#idle ??= this.#drain();
   }
 
   cancel(): void {
@@ -44,6 +44,6 @@ export class Latest {
       const aborted = new Promise((resolve) => controller.signal.addEventListener("abort", resolve));
       await Promise.race([job(controller.signal), aborted]);
     }
-    this.#running = undefined;
+    this.#running = this.#idle = undefined;
   }
 }

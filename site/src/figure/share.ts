@@ -25,7 +25,7 @@ function copyable(name: string, label: string, text: string | undefined) {
   </div>`;
 }
 
-/** Firefox opens no address beyond 1 MiB. */
+/** Browsers refuse an address that is much longer. */
 const longestLink = 1e6;
 
 export function shareView(recipe: Recipe, title: string, height: number) {
