@@ -19,7 +19,7 @@ async function connect(locations: Locations): Promise<Host> {
   const starting = workerUrl ? startWorker(new URL(workerUrl, globalThis.location?.href)) : undefined;
   try {
     const [module, worker] = await Promise.all([compile(wasmUrl), starting]);
-    return worker ? new Remote(worker, module) : new Engine(async () => module);
+    return worker ? new Remote(worker, module) : new Engine(() => module);
   } catch (cause) {
     (await starting)?.terminate();
     throw loadFailed(cause);
@@ -29,7 +29,7 @@ async function connect(locations: Locations): Promise<Host> {
 usePlatform((locations) => {
   let connection: Promise<Host> | undefined;
   return {
-    copiesAtOnce: () => false,
+    copiesAtOnce: false,
     async run(task, watch) {
       connection ??= connect(locations).catch((error: unknown) => {
         connection = undefined;

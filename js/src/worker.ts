@@ -6,7 +6,7 @@ import type { FromWorker, ToWorker } from "./runtime/messages.js";
 import { buffersOf } from "./runtime/tape.js";
 
 let module: WebAssembly.Module;
-const engine = new Engine(async () => module);
+const engine = new Engine(() => module);
 const running = new Map<number, AbortController>();
 
 const post = (message: FromWorker) => postMessage(message, { transfer: [...buffersOf(message)] });

@@ -124,7 +124,7 @@ test("after a panic or running out of memory, the next call works and handles li
     plugins: [goRuntime(goRoot)],
   });
   const { Engine } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  const engine = new Engine(() => WebAssembly.compile(wasm));
+  const engine = new Engine(() => new WebAssembly.Module(wasm));
   const run = (request, handles = []) => engine.run({ request, handles, heavy: false }, {});
   const model = {
     states: 1,

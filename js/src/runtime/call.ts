@@ -62,7 +62,8 @@ async function perform(request: Fields, scope: Scope, monitor: Monitor): Promise
   }
   const task: Task = { request, handles: scope.handles.map(({ id }) => id), heavy: scope.bytes > heavyBytes };
   const host = currentHost();
-  if (!host.copiesAtOnce(task)) copy();
+  // A host keeps the request of a load, to restore the handle from.
+  if (!host.copiesAtOnce || request.call === "load") copy();
   const onProgress = (done: number) => monitor.report(start + (1 - start) * done);
   return unpack(await host.run(task, { signal: monitor.signal, onProgress }));
 }

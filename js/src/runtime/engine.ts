@@ -6,63 +6,54 @@ import { nextTurn, timeLeft } from "./turns.js";
 
 /** Runs calls on this thread, a slice at a time, and replaces an instance that has crashed. */
 export class Engine implements Host {
-  readonly #compile: () => Promise<WebAssembly.Module>;
-  #module: Promise<WebAssembly.Module> | undefined;
-  #starting: Promise<Instance> | undefined;
-  #instance: Instance | undefined;
+  readonly copiesAtOnce = true;
+  readonly #compile: () => WebAssembly.Module;
+  #module: WebAssembly.Module | undefined;
+  #shared: Instance | undefined;
   /** The request behind each handle, to load it again after a crash. */
   readonly #loads = new Map<number, Fields>();
 
-  constructor(compile: () => Promise<WebAssembly.Module>) {
+  constructor(compile: () => WebAssembly.Module) {
     this.#compile = compile;
-  }
-
-  copiesAtOnce(task: Task): boolean {
-    return task.request.call !== "load" && this.#ready(task) !== undefined;
   }
 
   async run(task: Task, watch: Watch): Promise<Reply> {
     const { request } = task;
-    const instance = this.#ready(task) ?? (await this.#prepare(task));
-    const reply = answer(instance, request, watch);
+    const instance = alone(task) ? this.#start() : this.#sharedInstance();
+    const models = task.handles.map((handle) => this.#restore(instance, handle));
+    const reply = answer(instance, request, watch, models);
     if (request.call === "load") {
       await reply;
       this.#loads.set(request.handle as number, request);
       instance.handles.set(request.handle as number, reply);
+    } else {
+      // The module has its own copy now, so flattened tables can be collected while it works.
+      for (const key in request) request[key] = undefined;
     }
     return reply;
   }
 
   dispose(handle: number): void {
     this.#loads.delete(handle);
-    this.#instance?.dispose(handle);
+    this.#shared?.dispose(handle);
   }
 
-  #ready(task: Task): Instance | undefined {
-    const instance = this.#instance;
-    return instance && !instance.crash && !alone(task) && task.handles.length === 0 ? instance : undefined;
+  #sharedInstance(): Instance {
+    if (!this.#shared || this.#shared.crash) this.#shared = this.#start();
+    return this.#shared;
   }
 
-  async #prepare(task: Task): Promise<Instance> {
-    if (alone(task)) return this.#start();
-    if (this.#instance?.crash) this.#instance = this.#starting = undefined;
-    this.#starting ??= this.#start();
-    const instance = await this.#starting;
-    this.#instance = instance;
-    for (const handle of task.handles) {
-      if (!instance.handles.has(handle))
-        instance.handles.set(handle, answer(instance, this.#loads.get(handle) ?? {}, {}));
-      await instance.handles.get(handle);
-    }
-    return instance;
+  #restore(instance: Instance, handle: number): Promise<unknown> {
+    const loaded = instance.handles.get(handle) ?? answer(instance, this.#loads.get(handle) ?? {}, {}, []);
+    instance.handles.set(handle, loaded);
+    return loaded;
   }
 
-  async #start(): Promise<Instance> {
+  #start(): Instance {
     try {
       this.#module ??= this.#compile();
-      return await Instance.start(await this.#module);
+      return new Instance(this.#module);
     } catch (cause) {
-      this.#module = this.#starting = undefined;
       throw loadFailed(cause);
     }
   }
@@ -83,9 +74,11 @@ interface Outcome {
   error?: { code: ErrorCode; path: string; text: string };
 }
 
-async function answer(instance: Instance, request: Fields, watch: Watch): Promise<Reply> {
+/** Copies the request at once, and runs it when the models that it needs are there. */
+async function answer(instance: Instance, request: Fields, watch: Watch, models: Promise<unknown>[]): Promise<Reply> {
   const job = instance.begin(request);
   try {
+    if (models.length > 0) await Promise.all(models);
     for (;;) {
       if (timeLeft() <= 0) await nextTurn();
       watch.signal?.throwIfAborted();

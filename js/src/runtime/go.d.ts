@@ -3,7 +3,6 @@ declare module "go-runtime" {
   export interface Go {
     env: Record<string, string>;
     importObject: WebAssembly.Imports;
-    exited: boolean;
     exit(code: number): void;
     run(instance: WebAssembly.Instance): Promise<void>;
   }

@@ -16,8 +16,8 @@ export interface Watch {
 
 /** Where calls run: on this thread, or in a worker. */
 export interface Host {
-  /** Whether `run` would copy the task's arrays before it returns. Otherwise it takes them over. */
-  copiesAtOnce(task: Task): boolean;
+  /** Whether `run` copies a task's arrays before it returns. Otherwise it takes them over. */
+  readonly copiesAtOnce: boolean;
   run(task: Task, watch: Watch): Promise<Reply>;
   dispose(handle: number): void;
 }

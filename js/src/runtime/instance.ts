@@ -24,12 +24,11 @@ export class Instance {
   readonly handles = new Map<number, Promise<unknown>>();
   crash: MdpError | undefined;
   readonly #go: Exports;
-  readonly #log: string[];
+  readonly #log: string[] = [];
   #lastJob = 0;
 
-  static async start(module: WebAssembly.Module): Promise<Instance> {
-    const log: string[] = [];
-    const record = (line: string) => void (log.length < 8 && log.push(line));
+  constructor(module: WebAssembly.Module) {
+    const record = (line: string) => void (this.#log.length < 8 && this.#log.push(line));
     const go = newGo({
       globals: { Object, Array, Uint8Array, TextEncoder, TextDecoder, crypto, performance },
       console: { log: record, warn: record },
@@ -38,17 +37,13 @@ export class Instance {
     });
     // The heap holds few pointers, so collecting often is cheap, and keeps the peak low.
     go.env = { GOGC: "40" };
-    const instance = await WebAssembly.instantiate(module, { ...go.importObject, host: { timeLeft } });
     go.exit = () => {
       throw new Error("the module stopped");
     };
-    await Promise.race([go.run(instance), undefined]);
-    return new Instance(instance.exports as unknown as Exports, log);
-  }
-
-  private constructor(go: Exports, log: string[]) {
-    this.#go = go;
-    this.#log = log;
+    const instance = new WebAssembly.Instance(module, { ...go.importObject, host: { timeLeft } });
+    this.#go = instance.exports as unknown as Exports;
+    // This returns once main is waiting. Its promise settles only if the module stops.
+    go.run(instance).catch((cause: unknown) => this.#fail(cause));
   }
 
   /** Copies a request into the module, and returns its job. */
@@ -101,16 +96,20 @@ export class Instance {
     try {
       return use(this.#go);
     } catch (cause) {
-      const report = [...this.#log, messageOf(cause)].join("\n");
-      this.crash = /out of memory|allocation failed/.test(report)
-        ? new MdpError(
-            "too-large",
-            'The call ran out of memory: the module has 4 GiB at most. Use sparse rows, keep: "first", or fewer bounds and details.',
-          )
-        : new MdpError("internal", `The module crashed, which is a fault in mdp-bounds: ${report}`, undefined, {
-            cause,
-          });
-      throw this.crash;
+      throw this.#fail(cause);
     }
+  }
+
+  #fail(cause: unknown): MdpError {
+    const report = [...this.#log, messageOf(cause)].join("\n");
+    this.crash = /out of memory|allocation failed/.test(report)
+      ? new MdpError(
+          "too-large",
+          'The call ran out of memory: the module has 4 GiB at most. Use sparse rows, keep: "first", or fewer bounds and details.',
+        )
+      : new MdpError("internal", `The module crashed, which is a fault in mdp-bounds: ${report}`, undefined, {
+          cause,
+        });
+    return this.crash;
   }
 }

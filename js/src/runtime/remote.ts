@@ -5,6 +5,7 @@ import { buffersOf, type Reply } from "./tape.js";
 
 /** Runs calls in a worker that has said that it is ready. */
 export class Remote implements Host {
+  readonly copiesAtOnce = false;
   readonly #worker: Worker;
   readonly #listeners = new Map<number, (message: FromWorker) => void>();
   #lastId = 0;
@@ -13,10 +14,6 @@ export class Remote implements Host {
     this.#worker = worker;
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => "id" in data && this.#listeners.get(data.id)?.(data);
     this.#post({ kind: "module", module });
-  }
-
-  copiesAtOnce(): boolean {
-    return false;
   }
 
   run(task: Task, { signal, onProgress }: Watch): Promise<Reply> {
