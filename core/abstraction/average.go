@@ -33,6 +33,11 @@ func Average(truth *mdp.Model, phi *Map, weights []float64, pace *kernel.Pace) (
 			model.Stages, pair.Lower = append(model.Stages, model.Stages[t-1]), append(pair.Lower, pair.Lower[t-1])
 			continue
 		}
+		if f.rows[stage.P] == nil {
+			if err := mdp.CheckStored("map", f.leastStored(stage), "Merge more states, or supply the approximate model."); err != nil {
+				return nil, err
+			}
+		}
 		lower := mdp.NewStage(f.mean(stage.Cost, stage.Actions), f.meanRows(stage))
 		usable, err := f.usable(stage, lower, t)
 		if err != nil {
@@ -82,6 +87,28 @@ func (f fibres) mean(table []float64, width int) []float64 {
 		f.pace.Spend(6 * width * len(fibre))
 	}
 	return means
+}
+
+// leastStored is a lower bound on the entries that meanRows writes: each mean
+// covers one true row, of whose entries a cell takes no more than it has states.
+func (f fibres) leastStored(stage *mdp.Stage) (stored int) {
+	if f.Cells*stage.Actions*min(f.Cells, stage.P.Longest()) <= mdp.MostTransitions {
+		return 0
+	}
+	largest := 1
+	for cell := range f.Cells {
+		largest = max(largest, len(f.Fibre(cell)))
+	}
+	for cell := range f.Cells {
+		for a := range stage.Actions {
+			if pair := int(f.Fibre(cell)[0])*stage.Actions + a; stage.Allows(pair) {
+				columns, _ := stage.P.Row(pair)
+				stored += (len(columns) + largest - 1) / largest
+			}
+		}
+		f.pace.Spend(10 * stage.Actions)
+	}
+	return stored
 }
 
 // meanRows averages each action's pushed-forward rows over the states of a fibre that allow it.

@@ -1,6 +1,8 @@
 package bounds
 
 import (
+	"math"
+
 	"mdpbounds/core/ipm"
 	"mdpbounds/core/kernel"
 	"mdpbounds/core/mdp"
@@ -16,6 +18,16 @@ type Errors struct {
 	Distance ipm.Kind
 	// Confidence is the chance that the errors hold, or 0 if they are certain.
 	Confidence float64
+}
+
+// firstExactRow returns the first state with an allowed pair whose δ is 0 at stage 0, or −1.
+func (e *Errors) firstExactRow(m *mdp.Model) int {
+	for pair, delta := range e.Stages[0].Transitions.expand(make([]float64, m.States*m.Actions)) {
+		if delta == 0 && m.Stage(0).Allows(pair) {
+			return pair / m.Actions
+		}
+	}
+	return -1
 }
 
 // StageErrors is ε and δ at one stage.
@@ -50,6 +62,23 @@ func (v Spread) expand(dst []float64) []float64 {
 	return dst
 }
 
+// ClearForbidden puts 0 for each entry of a table that is not finite, at a pair that none of the stages allows.
+func (v Spread) ClearForbidden(stages []*mdp.Stage) Spread {
+	if len(stages) == 0 || len(v) != len(stages[0].Cost) {
+		return v
+	}
+	for pair, x := range v {
+		unused := !(math.Abs(x) <= math.MaxFloat64)
+		for t := 0; unused && t < len(stages); t++ {
+			unused = !stages[t].Allows(pair)
+		}
+		if unused {
+			v[pair] = 0
+		}
+	}
+	return v
+}
+
 // Check refuses entries that are not finite, or are negative where they are sizes.
 func (v Spread) Check(path string, m *mdp.Model, sizes bool) error {
 	if len(v) > 1 && len(v) != m.States {
@@ -58,6 +87,9 @@ func (v Spread) Check(path string, m *mdp.Model, sizes bool) error {
 		}
 	}
 	for k, x := range v {
+		if math.IsNaN(x) {
+			return mdp.Invalid(v.entry(path, k, m), "is null or NaN. Give a number: only a forbidden pair may go without.")
+		}
 		if !(x <= mdp.LargestInput && x >= -mdp.LargestInput) || (sizes && x < 0) {
 			remedy := "Give a finite number, no larger than 1e100."
 			if sizes && x < 0 {

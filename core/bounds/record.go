@@ -199,6 +199,9 @@ func (r *run) assumptions() []string {
 		assumptions = append(assumptions, mdp.Format("The true model is within the given errors, with transitions measured in %s.", string(r.result.Errors.Distance)))
 		if errors.Confidence > 0 {
 			assumptions = append(assumptions, mdp.Format("The errors hold with confidence %v.", errors.Confidence))
+			if state := errors.firstExactRow(r.Approximate); state >= 0 {
+				assumptions = append(assumptions, mdp.Format("Rows with no error, such as those of states declared absorbing, are known and not estimated. The first is in state %d.", state))
+			}
 		}
 		if slices.ContainsFunc(r.Approximate.Stages, (*mdp.Stage).Restricted) {
 			assumptions = append(assumptions, "An action that the approximate model forbids is truly forbidden, and the others are truly allowed.")

@@ -14,12 +14,43 @@ func InducedChain(m *Model, policy Policy, pace *kernel.Pace) ([]*kernel.Matrix,
 		return nil, err
 	}
 	chain := make([]*kernel.Matrix, max(policy.Stages(), len(m.Stages)))
+	if err := policy.checkChainSize(m, len(chain), pace); err != nil {
+		return nil, err
+	}
 	for t := range chain {
 		chain[t] = policy.Chain(m.Stage(t), t, pace).P
 		pace.Report(float64(t+1) / float64(len(chain)))
 		pace.Spend(500 + 20*m.States)
 	}
 	return chain, nil
+}
+
+// checkChainSize counts the least that a chain stores. Chosen rows stay shared,
+// and a mixture of rows is as long as the longest of them.
+func (p Policy) checkChainSize(m *Model, stages int, pace *kernel.Pace) error {
+	stored := 0
+	for t := range stages {
+		stage := m.Stage(t)
+		if p.Actions != nil {
+			// Each state's place among the shared rows takes room too.
+			stored += max(m.States, p.Chain(stage, t, pace).P.Entries())
+		}
+		for s := 0; p.Actions == nil && s < m.States; s++ {
+			longest := 0
+			for a := range m.Actions {
+				if columns, _ := stage.P.Row(s*m.Actions + a); len(columns) > longest && p.Chance(t, s, a, m.Actions) > 0 {
+					longest = len(columns)
+				}
+			}
+			stored += longest
+			pace.Spend(10 * m.Actions)
+		}
+		pace.Spend(20 * m.States)
+		if err := CheckStored("policy", stored, "Use fewer stages or states, or a policy of actions, whose rows stay shared."); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ValueFromQ returns v(s) = Σ π_t(a|s) q(s,a). Where the policy never goes, q is not read.

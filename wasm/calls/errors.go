@@ -14,11 +14,16 @@ func readErrors(value wire.Value, m *mdp.Model) (errors *bounds.Errors, err erro
 		return nil, nil
 	}
 	errors = &bounds.Errors{Confidence: value.Get("confidence").Number()}
-	for _, given := range value.Get("stages").List() {
-		stage := &bounds.StageErrors{Transitions: given.Get("transitions").Get("size").Floats()}
+	listed := value.Get("stages").List()
+	for t, given := range listed {
+		covered := m.Stages
+		if len(listed) > 1 {
+			covered = []*mdp.Stage{m.Stage(t)}
+		}
+		stage := &bounds.StageErrors{Transitions: readSpread(given.Get("transitions").Get("size"), covered)}
 		// Limits are on the mean, as results give them. A size, or none, is what people know of each step.
 		stage.PerStep = !given.Get("cost").Get("low").Given() && !given.Get("cost").Get("high").Given()
-		if stage.Cost, err = readLimits(given.Get("cost"), m); err != nil {
+		if stage.Cost, err = readLimits(given.Get("cost"), m, covered); err != nil {
 			return nil, err
 		}
 		if err = stage.Transitions.Check(given.Get("transitions").Get("path").Text(), m, true); err != nil {
@@ -26,16 +31,21 @@ func readErrors(value wire.Value, m *mdp.Model) (errors *bounds.Errors, err erro
 		}
 		errors.Stages = append(errors.Stages, stage)
 	}
-	errors.Terminal, err = readLimits(value.Get("terminal"), m)
+	errors.Terminal, err = readLimits(value.Get("terminal"), m, nil)
 	return errors, err
 }
 
-func readLimits(value wire.Value, m *mdp.Model) (bounds.Limits, error) {
+// readSpread reads errors that are to hold at the covered stages.
+func readSpread(value wire.Value, covered []*mdp.Stage) bounds.Spread {
+	return bounds.Spread(value.Floats()).ClearForbidden(covered)
+}
+
+func readLimits(value wire.Value, m *mdp.Model, covered []*mdp.Stage) (bounds.Limits, error) {
 	path := value.Get("path").Text()
-	if size := bounds.Spread(value.Get("size").Floats()); size != nil {
+	if size := readSpread(value.Get("size"), covered); size != nil {
 		return bounds.Limits{Low: mdp.Negate(slices.Clone(size)), High: size}, size.Check(path, m, true)
 	}
-	limits := bounds.Limits{Low: value.Get("low").Floats(), High: value.Get("high").Floats()}
+	limits := bounds.Limits{Low: readSpread(value.Get("low"), covered), High: readSpread(value.Get("high"), covered)}
 	return inSense(limits, m), limits.Check(path, m)
 }
 

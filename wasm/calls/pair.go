@@ -55,5 +55,13 @@ func aggregate(c *call) (*wire.Object, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Unless all the stages share their rows, each has its own written out.
+	stored, shared := 0, true
+	for _, stage := range pair.Approximate.Stages {
+		stored, shared = stored+stage.P.Entries(), shared && stage.P == pair.Approximate.Stages[0].P
+	}
+	if err := mdp.CheckStored("abstraction.map", stored, "Merge more states, or use fewer stages."); err != nil && !shared {
+		return nil, err
+	}
 	return writeModel(pair.Approximate), nil
 }

@@ -96,11 +96,21 @@ export function computeBounds(
 }
 
 /** The approximate model that `computeBounds` builds from a map. */
-export function aggregate(model: ModelInput, abstraction: Aggregation, options?: CommonOptions): Promise<StoredModel> {
-  return call("aggregate", options, (scope) => {
+export async function aggregate(
+  model: ModelInput,
+  abstraction: Aggregation,
+  options?: CommonOptions,
+): Promise<StoredModel> {
+  let pair!: PairOutline;
+  const built = await call<StoredModel>("aggregate", options, (scope) => {
     readOptions(options, []);
-    return readPair(scope, outlineKnownPair(model, abstraction, ["map", "weights"])).request;
+    pair = outlineKnownPair(model, abstraction, ["map", "weights"]);
+    const { request, cells } = readPair(scope, pair);
+    scope.expectResult(pair.truth?.stageCount ?? 1, cells * pair.actions, cells, "Merge more states.");
+    return request;
   });
+  const actions = pair.truth?.labels.actions;
+  return actions ? Object.assign(built, { actions: [...actions] }) : built;
 }
 
 /** Propositions 6.1 and 6.3: the exact error in the value of any policy of the approximate model. */

@@ -13,11 +13,11 @@ export async function load(model: Model, options?: CommonOptions): Promise<Loade
   if (model instanceof LoadedModel)
     throw invalid("model", "is already loaded. Pass the handle straight to the call that needs it.");
   const handle = ++lastHandle;
-  const outline = outlineModel(model, "model", { timeless: true });
+  const outline = outlineModel(model, "model", { timeless: true, costless: true });
   await call("load", options, (scope) => {
     readOptions(options, []);
     return { handle, model: readModel(scope, outline) };
   });
-  const { states, actions, horizon, discount, sense, stageCount, labels }: Sizes = outline;
-  return new LoadedModel(handle, { states, actions, horizon, discount, sense, stageCount, labels });
+  const { states, actions, horizon, discount, sense, stageCount, labels, missingCost }: Sizes = outline;
+  return new LoadedModel(handle, { states, actions, horizon, discount, sense, stageCount, labels, missingCost });
 }

@@ -4,7 +4,7 @@ import { optional, whole } from "../read/basic.js";
 import { readInitial } from "../read/law.js";
 import { axesOf, readModel } from "../read/model.js";
 import { readOptions } from "../read/options.js";
-import { outlineModel } from "../read/outline.js";
+import { type Outline, outlineModel } from "../read/outline.js";
 import { readPolicy } from "../read/policy.js";
 import { call } from "../runtime/call.js";
 import type { CommonOptions, Law, ModelInput, Numbers, Policy, StoredRows } from "../types/model.js";
@@ -27,6 +27,8 @@ export interface Simulation {
   actions: Int32Array[];
   /** `[run][t]`: the costs met, undiscounted. In a reward model they are the rewards. */
   costs: Float64Array[];
+  /** In a reward model: the same table as `costs`. */
+  rewards?: Float64Array[];
   /** `[run]`: their discounted sum, with `terminal` where the run reaches the horizon. */
   totals: Float64Array;
 }
@@ -37,9 +39,10 @@ function stepsThatMatter(discount = 1): number {
 }
 
 /** Sample paths of a policy. */
-export function simulate(model: ModelInput, policy: Policy, options?: SimulateOptions): Promise<Simulation> {
-  return call("simulate", options, (scope) => {
-    const outline = outlineModel(model, "model");
+export async function simulate(model: ModelInput, policy: Policy, options?: SimulateOptions): Promise<Simulation> {
+  let outline!: Outline;
+  const paths = await call<Simulation>("simulate", options, (scope) => {
+    outline = outlineModel(model, "model");
     const own = readOptions(options, ["initial", "runs", "seed", "steps"]).options;
     const runs = optional(own.runs, whole, "options.runs", 1) ?? 1;
     const steps =
@@ -54,6 +57,8 @@ export function simulate(model: ModelInput, policy: Policy, options?: SimulateOp
       model: readModel(scope, outline),
     };
   });
+  if (outline.sense === "reward") paths.rewards = paths.costs;
+  return paths;
 }
 
 /** One matrix where the model and the policy are the same at every stage, and otherwise one for each. */

@@ -96,8 +96,8 @@ function* byState(tables: Field[], names: Names): Sheet {
   }
 }
 
-function* byRun({ states, actions, costs, totals }: Simulation, names: Names): Sheet {
-  yield ["run", "stage", "state", "action", "costs", "total"];
+function* byRun({ states, actions, costs, rewards, totals }: Simulation, names: Names): Sheet {
+  yield ["run", "stage", "state", "action", rewards ? "rewards" : "costs", "total"];
   for (const [run, path] of states.entries()) {
     for (const [t, s] of path.entries()) {
       const a = actions[run]?.[t];

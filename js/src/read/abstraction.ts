@@ -115,7 +115,9 @@ export function readPair(scope: Scope, pair: PairOutline): { request: Fields; ce
   };
   return {
     request,
-    cells: approximate?.states ?? (map as Int32Array).reduce((most, cell) => Math.max(most, cell), 0) + 1,
+    // The module refuses a map with more cells than states.
+    cells:
+      approximate?.states ?? Math.min(states, (map as Int32Array).reduce((most, cell) => Math.max(most, cell), 0) + 1),
   };
 }
 

@@ -1,7 +1,7 @@
 // Nested or flat lists of numbers, turned into flat typed arrays. The module checks their values.
 import { invalid, show } from "../errors.js";
 import type { Scope } from "../runtime/scope.js";
-import { isList, type List } from "./basic.js";
+import { isList, isRecord, type List } from "./basic.js";
 
 /** One level of a table: its length, and what its entries stand for. */
 export type Axis = readonly [length: number, each: string];
@@ -40,7 +40,9 @@ export function entry(value: unknown, path: () => string, nullAs?: number): numb
 
 export function checkAxis(value: unknown, path: string, [length, each]: Axis): List {
   if (isList(value) && value.length === length) return value;
-  throw invalid(path, `is ${show(value)}. Give a list of ${length}, with an entry for each ${each}.`);
+  const hint =
+    isRecord(value) && "0" in value ? " JSON.stringify writes a typed array so: apply Array.from first." : "";
+  throw invalid(path, `is ${show(value)}. Give a list of ${length}, with an entry for each ${each}.${hint}`);
 }
 
 /** A table with the given axes, nested or already flat. */

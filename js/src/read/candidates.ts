@@ -65,7 +65,7 @@ function append(actions: number[], set: unknown, count: number, t: number, s: nu
   const here = () => `${path}${t < 0 ? "" : `[${t}]`}[${s}]`;
   if (!isList(set)) throw invalid(here(), `is ${show(set)}. Give a list of actions.`);
   for (let k = 0; k < set.length; k++) {
-    const a = set[k];
+    const a = typeof set[k] === "bigint" ? Number(set[k]) : set[k];
     actions.push(typeof a === "number" && a >>> 0 === a && a < count ? a : whole(a, `${here()}[${k}]`, 0, count - 1));
   }
   return actions.length;

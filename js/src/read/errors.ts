@@ -80,5 +80,6 @@ function readSpread(scope: Scope, value: unknown, path: string, axes: Axis[]): F
   const pairs = axes.reduce((product, [length]) => product * length, 1);
   if (axes.length === 1 || (shapeOf(value).length === 1 && value.length !== pairs))
     return numbers(scope, value, path, axes.slice(0, 1));
-  return numbers(scope, value, path, axes);
+  // The module refuses NaN wherever the pair is allowed.
+  return numbers(scope, value, path, axes, { nullAs: Number.NaN });
 }

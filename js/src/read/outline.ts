@@ -39,6 +39,8 @@ export interface Sizes {
   /** How many stages the model lists: 1 unless it varies with time. */
   stageCount: number;
   labels: Labels;
+  /** The place of a cost that was left out, which only some calls allow. */
+  missingCost: string | undefined;
 }
 
 export interface Outline extends Sizes {
@@ -58,11 +60,15 @@ export interface Leeway {
   actions?: number | undefined;
 }
 
+const costWanted = "cost or reward, for each state and action";
+const missing = (path: string, wanted: string) => invalid(path, `is missing. Give ${wanted}.`);
+
 export function outlineModel(value: unknown, path: string, leeway: Leeway = {}): Outline {
   const outline =
     value instanceof LoadedModel
       ? { ...LoadedModel.sizes(value, path), path, source: value, stored: 0 }
       : outlineFields(value, path, leeway);
+  if (!leeway.costless && outline.missingCost) throw missing(path + outline.missingCost, costWanted);
   if (!leeway.timeless && outline.horizon === undefined && outline.discount === undefined) {
     throw invalid(`${path}.horizon`, "is missing, and so is the discount. Give a horizon, a discount, or both.");
   }
@@ -99,8 +105,10 @@ function outlineFields(value: unknown, path: string, leeway: Leeway): Outline {
   checkStored(`${path}.${sense}`, costEntries);
   const distances = given(model.distances) ? states * states : 0;
   checkLimit(`${path}.distances`, distances, limits.transitions, "entries", "Give positions in its place.");
+  const costless = stages.findIndex((stage) => stage.cost.value === undefined);
   return {
     path,
+    missingCost: costless < 0 ? undefined : `${given(model.stages) ? `.stages[${costless}]` : ""}.${sense}`,
     states,
     actions,
     horizon,
@@ -139,9 +147,8 @@ function outlineStages(model: ModelFields, path: string, leeway: Leeway) {
       if (given(stage[key])) return { value: stage[key], path: `${path}.stages[${t}].${key}` };
       if (given(model[key]) || (leeway.costless && key === sense))
         return { value: model[key] ?? undefined, path: `${path}.${key}` };
-      const wanted =
-        key === "transitions" ? "the probabilities of the next states" : "cost or reward, for each state and action";
-      throw invalid(`${path}${listed ? `.stages[${t}]` : ""}.${key}`, `is missing. Give ${wanted}.`);
+      const wanted = key === "transitions" ? "the probabilities of the next states" : costWanted;
+      throw missing(`${path}${listed ? `.stages[${t}]` : ""}.${key}`, wanted);
     };
     return { cost: part(sense), transitions: part("transitions") };
   });

@@ -44,5 +44,7 @@ function readKind(scope: Scope, kind: "actions" | "probabilities", value: unknow
   const size = axes.reduce((product, [length]) => product * length, 1);
   checkLimit(path, size, limits.result, "entries", "Give one stage that serves for all.");
   scope.bytes += 8 * size;
-  return { [kind]: (kind === "actions" ? integers : numbers)(scope, value, path, axes) };
+  return kind === "actions"
+    ? { actions: integers(scope, value, path, axes) }
+    : { probabilities: numbers(scope, value, path, axes, { nullAs: 0 }) };
 }

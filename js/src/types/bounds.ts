@@ -4,7 +4,7 @@ export type Ipm = "tv" | "l1" | "wasserstein" | "kolmogorov";
 export type BoundName = "signed" | "absolute" | "supNorm" | "ipm" | "ipmSupNorm" | "robust";
 
 /** One number, or one for each approximate state, or for each state and action. */
-export type Spread = number | Numbers | ArrayLike<Numbers>;
+export type Spread = number | Numbers | ArrayLike<ArrayLike<number | null>>;
 /** A size, or limits on true minus approximate. */
 export type Deviation = Spread | { low?: Spread; high?: Spread };
 

@@ -85,7 +85,7 @@ export type Policy =
   | Int32Array[]
   | PairTable
   | { actions: Numbers | ArrayLike<Numbers> }
-  | { probabilities: ArrayLike<Numbers> | ArrayLike<ArrayLike<Numbers>> };
+  | { probabilities: ArrayLike<ArrayLike<number | null>> | ArrayLike<ArrayLike<ArrayLike<number | null>>> };
 
 /** A state, or a law over the states. */
 export type Law = number | Numbers;
