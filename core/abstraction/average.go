@@ -27,7 +27,7 @@ func Average(truth *mdp.Model, phi *Map, weights []float64, pace *kernel.Pace) (
 	if positions != nil {
 		model.Ground = mdp.Ground{Positions: f.mean(positions, dimension), Dimension: dimension}
 	}
-	pair := &Pair{Truth: truth, Approximate: model, Map: phi, NoGround: positions == nil}
+	pair := &Pair{Truth: truth, Approximate: model, Map: phi, Built: true, NoGround: positions == nil}
 	for t, stage := range truth.Stages {
 		if t > 0 && stage == truth.Stages[t-1] {
 			model.Stages, pair.Lower = append(model.Stages, model.Stages[t-1]), append(pair.Lower, pair.Lower[t-1])

@@ -11,6 +11,8 @@ type Pair struct {
 	Truth       *mdp.Model
 	Approximate *mdp.Model
 	Map         *Map
+	// Built says that the approximate model was averaged from the true one.
+	Built bool
 	// Lower is the approximate stages, with a cost and a row for every action
 	// that some state of the fibre allows. The policy may not use such an
 	// action, but it can be the true optimum, so the lower sides must count it.

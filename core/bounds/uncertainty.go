@@ -40,6 +40,9 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 		return nil, mdp.Invalid("model.distances", "cannot be averaged over the map, and %s needs a ground metric. Give positions, or supply abstraction.model with its own distances.", string(distance))
 	}
 	metric, err := ipm.New(distance, m.Ground, m.States, options.Pace)
+	if input, ok := err.(*mdp.InputError); ok && pair.Built {
+		return nil, mdp.Invalid("model."+input.Path, "(averaged over each cell of the map) %s", input.Text)
+	}
 	if err != nil {
 		return nil, mdp.Within("abstraction.model", err)
 	}

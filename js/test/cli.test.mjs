@@ -206,3 +206,10 @@ test("site copies the built site, and keeps the files that are already there", (
   run("site new/folder", { program });
   assert.equal(read("new/folder/assets/a.js"), "script");
 });
+
+test("the exit status survives a reader that has closed both outputs", async () => {
+  const child = spawn(process.execPath, [cli, "solve", "--no-such-flag"], { cwd });
+  child.stdout.destroy();
+  child.stderr.destroy();
+  assert.equal((await once(child, "exit"))[0], 2);
+});

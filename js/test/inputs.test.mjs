@@ -129,3 +129,9 @@ test("shared rows that would be written out past the limit are refused", async (
   const chosen = await inducedChain(wide, { actions: new Int32Array(states) });
   assert.equal(chosen.transitions.data.length, states);
 });
+
+test("mean positions that coincide are blamed on the model that was given", async () => {
+  const line = { cost: [[1], [0], [1]], transitions, horizon: 1 };
+  const folded = computeBounds(line, { map: [1, 0, 1] }, { ipm: "wasserstein" });
+  await refuses(folded, "model.positions", /averaged over each cell of the map\) puts states 0 and 1 at distance 0/);
+});

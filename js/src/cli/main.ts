@@ -61,6 +61,8 @@ try {
   const message = expected ? messageOf(error) : String((error as Error).stack);
   const hint = flagHints.find(([pattern]) => pattern.test(message))?.[1];
   const lines = `mdp-bounds: ${message}${hint ? ` (On the command line: ${hint})` : ""}`.split("\n");
+  // A reader that has left, as `head` does, must not change the exit status.
+  process.stderr.on("error", () => {});
   process.stderr.write(`${lines.map(printable).join("\n")}\n`);
   process.exitCode = error instanceof Failure ? error.exitCode : exitCodes.badInput;
 }
