@@ -38,8 +38,8 @@ func (m *Matrix) Sweep(w *Sweep, states []int32) {
 			p, c := row.start(values, indices)
 			// Rows of 1 to 3 entries, as on a grid, take no branch on their length.
 			n := int64(row.length)
-			mean := term(p, c, x, 0) + term(p, c, x, min(1, n-1))*float64(int64(flag(n > 1))) +
-				term(p, c, x, min(2, n-1))*float64(int64(flag(n > 2)))
+			mean := term(p, c, x, 0) + term(p, c, x, within(1, n-1))*float64(int64(flag(n > 1))) +
+				term(p, c, x, within(2, n-1))*float64(int64(flag(n > 2)))
 			if n > 3 {
 				mean += scatteredDot(unsafe.Add(p, 24), unsafe.Add(c, 12), x, n-3)
 			}
