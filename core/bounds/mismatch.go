@@ -38,6 +38,7 @@ type mismatch struct {
 
 	lifted, zeros []float64
 	next, means   []kernel.Quad
+	steady        mdp.Steady
 	block         block
 }
 
@@ -81,9 +82,14 @@ func (m *mismatch) sweep(t int, upper, lower, absolute []float64, visit func(b *
 	b := &m.block
 	b.t, b.stage, m.tied = t, m.Truth.Stage(t), kernel.MaxAbs(m.plan.surplus) > 0
 	abstraction.Lift(m.Map, m.lifted, m.plan.next)
-	kernel.Interleave(m.next, m.Truth.Discount, m.lifted, orZeros(upper), orZeros(lower), orZeros(absolute))
-	m.means = mdp.Resize(m.means, b.stage.P.Distinct())
-	b.stage.P.QuadMeans(m.means, m.next, m.pace)
+	upper, lower, absolute = orZeros(upper), orZeros(lower), orZeros(absolute)
+	if shifts, reusable := m.steady.Shifts(b.stage.P, m.lifted, upper, lower, absolute); reusable {
+		kernel.ShiftQuads(m.means, m.Truth.Discount, shifts)
+	} else {
+		kernel.Interleave(m.next, m.Truth.Discount, m.lifted, upper, lower, absolute)
+		m.means = mdp.Resize(m.means, b.stage.P.Distinct())
+		b.stage.P.QuadMeans(m.means, m.next, m.pace)
+	}
 	states := max(1, mdp.PairsPerBlock/b.stage.Actions)
 	for b.from = 0; b.from < m.Truth.States; b.from = b.to {
 		b.to = min(b.from+states, m.Truth.States)

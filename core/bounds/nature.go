@@ -25,11 +25,15 @@ const longRow = 64
 
 func newNature(u *uncertainty) *nature {
 	m := u.Approximate
-	return &nature{
+	n := &nature{
 		uncertainty: u, ball: u.metric.NewBall(), discount: m.Discount,
 		dynamics: mdp.NewDynamics(m.Discount, u.pace), follower: mdp.NewFollower(m.States, m.Discount, u.pace),
 		negated: make([]float64, m.States), found: make([]float64, m.States),
 	}
+	if m.Horizon > 0 {
+		n.dynamics.Steady = &mdp.Steady{}
+	}
+	return n
 }
 
 // favour makes gain about raising the mean of v.

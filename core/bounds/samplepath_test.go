@@ -1,6 +1,7 @@
 package bounds
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -201,4 +202,18 @@ func TestNearTiesAreCovered(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A large model that mixes quickly has most of its products reused.
+func TestReusedProductsMatchTheFormulas(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(8, 8))}
+	truth := d.model(220, 3, 0, 0.95)
+	truth.horizon = 50
+	hat := d.perturbed(truth, 0.2)
+	pair := must(abstraction.Supplied(truth.load(t), hat.load(t), abstraction.Identity(220), nil))(t)
+	r := must(Compute(pair, defaults()))(t)
+	upper, lower, size, _ := samplePathBounds(truth, hat, pair.Map.Of, r.Policy, Candidates{})
+	expectClose(t, "α⁺", r.Alpha.Upper.Data, upper, 1e-11)
+	expectClose(t, "α⁻", r.Alpha.Lower.Data, lower, 1e-11)
+	expectClose(t, "absolute", r.table(Absolute).Data, times(2, size), 1e-11)
 }

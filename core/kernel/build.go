@@ -100,19 +100,26 @@ func (b *builder) read(stored int) (span, uint64, *Fault) {
 		first := b.offsets[stored]
 		s = span{value: first, index: first, length: b.offsets[stored+1] - first}
 	}
-	found := b.survey(s)
+	found := b.inspect(s)
 	if !found.tidy || !(math.Abs(found.sum-1) <= sumRounding) {
 		var fault *Fault
 		if s, fault = b.tidy(s, found); fault != nil {
 			return s, 0, fault
 		}
-		found = b.survey(s)
+		found = b.inspect(s)
 	}
 	s.run = -1
 	if s.length >= shortestRun && b.indices[s.index+s.length-1]-b.indices[s.index] == s.length-1 {
 		s.run = b.indices[s.index]
 	}
 	return s, found.hash, nil
+}
+
+func (b *builder) inspect(s span) survey {
+	if b.offsets == nil && s.length >= shortestRun && int(s.index) < b.Columns {
+		return b.surveyRun(s)
+	}
+	return b.survey(s)
 }
 
 // tidy sorts, merges, trims and rescales a row, or says what is wrong with it.

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 )
@@ -53,6 +54,42 @@ func (m *Matrix) survey(s span) survey {
 		negative: int64(signs) < 0,
 		tidy:     int64(signs|zeros)|disorder >= 0,
 	}
+}
+
+// surveyRun is survey for a long row whose columns are known to be in order.
+// Its hash is Fletcher's running sums, to the third order.
+func (m *Matrix) surveyRun(s span) survey {
+	p, one := offset(m.values, int(s.value)), splat(math.SmallestNonzeroFloat64)
+	sum, signs, zeros, h1, h2, h3 := splat(0), splat(0), splat(0), splat(0), splat(0), splat(0)
+	whole := s.length &^ 7
+	for n := whole; n > 0; n -= 8 {
+		a, b, c, d := load(p, 0), load(p, 2), load(p, 4), load(p, 6)
+		sum = sum.Add(a.Add(b).Add(c.Add(d)))
+		signs = orBits(signs, orBits(orBits(a, b), orBits(c, d)))
+		zeros = orBits(zeros, orBits(orBits(subtractBits(a, one), subtractBits(b, one)), orBits(subtractBits(c, one), subtractBits(d, one))))
+		h1, h2, h3 = fletcher(h1, h2, h3, a)
+		h1, h2, h3 = fletcher(h1, h2, h3, b)
+		h1, h2, h3 = fletcher(h1, h2, h3, c)
+		h1, h2, h3 = fletcher(h1, h2, h3, d)
+		p = unsafe.Add(p, 64)
+	}
+	var words [10]uint64
+	for k, x := range [...]lanes{signs, zeros, h1, h2, h3} {
+		store(unsafe.Pointer(&words), int64(2*k), x)
+	}
+	found := m.survey(span{value: s.value + whole, index: s.index + whole, length: s.length - whole})
+	found.sum += low(sum) + high(sum)
+	found.negative = found.negative || int64(words[0]|words[1]) < 0
+	found.tidy = found.tidy && int64(words[0]|words[1]|words[2]|words[3]) >= 0
+	found.hash += uint64(s.index)
+	for _, w := range words[4:] {
+		found.hash = (bits.RotateLeft64(found.hash, 29) ^ w ^ w>>32) * hashMultiplier
+	}
+	return found
+}
+
+func fletcher(h1, h2, h3, x lanes) (lanes, lanes, lanes) {
+	return addBits(h1, x), addBits(h2, h1), addBits(h3, h2)
 }
 
 func (m *Matrix) equal(x, y span) bool {

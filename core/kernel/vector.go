@@ -148,17 +148,35 @@ func Interleave(dst []Quad, factor float64, v0, v1, v2, v3 []float64) {
 	}
 }
 
-// Drain takes amount from every level, and lists those left at or below mark.
-// The list reuses the space of low, which must have room for every level.
-func Drain(low []int32, levels []float64, amount, mark float64) []int32 {
-	low = low[:len(levels)]
-	count := 0
-	for k := range levels {
-		levels[k] -= amount
-		*(*int32)(offset(low, count)) = int32(k)
-		count += int(flag(levels[k] <= mark))
+// ShiftQuads adds factor times shifts to every entry of dst.
+func ShiftQuads(dst []Quad, factor float64, shifts Quad) {
+	front, back := join(shifts[0], shifts[1]).Mul(splat(factor)), join(shifts[2], shifts[3]).Mul(splat(factor))
+	for i := range dst {
+		p := unsafe.Pointer(&dst[i])
+		store(p, 0, load(p, 0).Add(front))
+		store(p, 2, load(p, 2).Add(back))
 	}
-	return low[:count]
+}
+
+// Drain takes amount from every level, and lists those left at or below mark.
+// The result reuses the space of list, which must have room for every level.
+func Drain(list []int32, levels []float64, amount, mark float64) []int32 {
+	Shift(levels, levels, -amount)
+	list = list[:len(levels)]
+	count := 0
+	for from := 0; from < len(levels); from += 8 {
+		if p := offset(levels, from); from+8 <= len(levels) {
+			least := lesser(lesser(load(p, 0), load(p, 2)), lesser(load(p, 4), load(p, 6)))
+			if low(lesser(splat(high(least)), least)) > mark {
+				continue
+			}
+		}
+		for k := from; k < min(from+8, len(levels)); k++ {
+			*(*int32)(offset(list, count)) = int32(k)
+			count += int(flag(levels[k] <= mark))
+		}
+	}
+	return list[:count]
 }
 
 // Differing lists the places at which x and y differ, reusing the space of list.

@@ -15,6 +15,8 @@ type Dynamics struct {
 	means      []float64
 	rows       *kernel.RowSet
 	rowsOf     *kernel.Matrix
+	// Steady, if not nil, lets Apply reuse its last product.
+	Steady *Steady
 }
 
 // NewDynamics returns D for a discount.
@@ -25,7 +27,12 @@ func NewDynamics(discount float64, pace *kernel.Pace) *Dynamics {
 // Apply returns D v. The result is good until the next call.
 func (d *Dynamics) Apply(p *kernel.Matrix, v []float64) kernel.RowMeans {
 	d.prepare(p, v)
-	p.Means(d.means, d.discounted, d.pace)
+	if shifts, reusable := d.Steady.Shifts(p, d.discounted); reusable {
+		kernel.Shift(d.means, d.means, shifts[0])
+		d.pace.Spend(len(d.means))
+	} else {
+		p.Means(d.means, d.discounted, d.pace)
+	}
 	return p.Gather(d.means)
 }
 
@@ -39,6 +46,7 @@ func (d *Dynamics) noRows(p *kernel.Matrix) *kernel.RowSet {
 
 func (d *Dynamics) applyIn(p *kernel.Matrix, v []float64, rows *kernel.RowSet) kernel.RowMeans {
 	d.prepare(p, v)
+	d.Steady.Forget()
 	p.MeansIn(d.means, d.discounted, rows, d.pace)
 	return p.Gather(d.means)
 }

@@ -62,6 +62,9 @@ func NewOptimizer(states int, discount, unit float64, pace *kernel.Pace) *Optimi
 	}
 }
 
+// ReuseProducts lets Step reuse a product once the values are Steady.
+func (o *Optimizer) ReuseProducts() { o.dynamics.Steady = &Steady{} }
+
 // Step sets Value and Policy from the next values, which may be Value itself.
 func (o *Optimizer) Step(stage *Stage, next []float64) {
 	margin := (2*tieShare + 4*stage.P.Rounding()) * max(o.unit, stage.largestCost+kernel.MaxAbs(next))
@@ -82,6 +85,9 @@ func (o *Optimizer) Step(stage *Stage, next []float64) {
 		}
 		if o.follower == nil {
 			o.follower = NewFollower(len(next), o.dynamics.discount, o.dynamics.pace)
+			if o.dynamics.Steady != nil {
+				o.follower.ReuseProducts()
+			}
 		}
 		o.follower.Apply(stage, next, o.Policy)
 		kernel.Add(o.Value, o.follower.Cost, o.follower.Future)

@@ -77,3 +77,40 @@ func TestFollowerHasTheBitsOfAFullProduct(t *testing.T) {
 		}
 	}
 }
+
+// A reused product must stay within the accuracy claimed, also where values differ vastly in size.
+func TestReusedProductsStayAccurate(t *testing.T) {
+	const states, actions, half = 240, 2, 120
+	for _, scale := range []float64{1, 1e12} {
+		random := rand.New(rand.NewPCG(9, 9))
+		rows, cost := kernel.Rows{Columns: states}, make([]float64, states*actions)
+		for pair := range cost {
+			// Two closed classes, the second dearer by scale.
+			class := pair / actions / half
+			cost[pair] = random.Float64() * math.Pow(scale, float64(class))
+			for next := range half {
+				rows.Add(class*half+next, random.Float64())
+			}
+			rows.EndRow()
+		}
+		p, _ := kernel.New(rows, kernel.Options{Normalize: true}, nil)
+		stage := NewStage(cost, p)
+		reusing, plain := NewOptimizer(states, 0.7, 1, nil), NewOptimizer(states, 0.7, 1, nil)
+		reusing.EveryRow = true
+		reusing.ReuseProducts()
+		reuses := 0
+		for step := range 200 {
+			reusing.Step(stage, reusing.Value)
+			plain.Step(stage, plain.Value)
+			reuses += min(1, reusing.dynamics.Steady.reuses)
+			for s, want := range plain.Value {
+				if got := reusing.Value[s]; math.Abs(got-want) > 5e-14*want || reusing.Policy[s] != plain.Policy[s] {
+					t.Fatalf("scale %v, step %d, state %d: %v, not %v", scale, step, s, got, want)
+				}
+			}
+		}
+		if scale == 1 && reuses < 50 {
+			t.Errorf("only %d products were reused", reuses)
+		}
+	}
+}

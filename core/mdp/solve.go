@@ -28,6 +28,7 @@ func Solve(m *Model, options Options) (*Solution, error) {
 	solution := newSolution(m, options)
 	solution.Policy = NewStaged[int32](options.Kept(m), m.States)
 	optimizer := NewOptimizer(m.States, m.Discount, m.Unit(), options.Pace)
+	optimizer.ReuseProducts()
 	step := func(t int, v []float64) {
 		optimizer.Step(m.Stage(t), v)
 		copy(v, optimizer.Value)
@@ -49,6 +50,7 @@ func Evaluate(m *Model, policy Policy, options Options) (*Solution, error) {
 	}
 	solution := newSolution(m, options)
 	follower := NewFollower(m.States, m.Discount, options.Pace)
+	follower.ReuseProducts()
 	step := func(t int, v []float64) { policy.Step(follower, m.Stage(t), t, v) }
 	solution.Trace = Iterates(m, options, step)
 	if m.Horizon == 0 {
@@ -70,7 +72,7 @@ func (s *Solution) induct(m *Model, options Options, step func(t int, v []float6
 		s.Value.Set(t, v)
 		nextSize := size
 		size = kernel.MaxAbs(v)
-		rounding = m.Discount*rounding + m.Stage(t).P.Rounding()*(size+nextSize)
+		rounding = m.Discount*rounding + m.Stage(t).P.Rounding()*(size+3*nextSize)
 		s.Accuracy = max(s.Accuracy, rounding)
 		return nil
 	})

@@ -1,0 +1,76 @@
+package mdp
+
+import "mdpbounds/core/kernel"
+
+const (
+	// mostReuses keeps the rounding of repeated shifts below that of a product.
+	mostReuses = 16
+	// worthReusing is the number of entries from which a product costs far more than the test.
+	worthReusing = 50_000
+)
+
+// Steady tells when a product need not be taken again. Far from the horizon, a
+// backward recursion mostly changes its vector by a constant, and then
+//
+//	P (v + constant) = P v + constant
+//
+// A reused product is within three times Matrix.Rounding of the truth. A nil *Steady reuses none.
+type Steady struct {
+	matrix *kernel.Matrix
+	// taken holds the vectors of the last true product, and applied what has been added to its means since.
+	taken   [4][]float64
+	applied kernel.Quad
+	reuses  int
+	change  []float64
+	size    []float64
+}
+
+// Shifts returns what to add to the last means under p to get those of the given
+// vectors, of which there are at most four. If it reports false, the caller must take the product.
+// The later vectors are errors of the first, so they carry its rounding as well as their own.
+func (s *Steady) Shifts(p *kernel.Matrix, vectors ...[]float64) (shifts kernel.Quad, reusable bool) {
+	if s == nil || p.Entries() < worthReusing {
+		s.Forget()
+		return shifts, false
+	}
+	reusable = p == s.matrix && s.reuses < mostReuses
+	for k := 0; reusable && k < len(vectors); k++ {
+		var total float64
+		total, reusable = s.constantChange(vectors[k], s.taken[k], vectors[0])
+		shifts[k], s.applied[k] = total-s.applied[k], total
+	}
+	if s.reuses++; !reusable {
+		s.matrix, s.applied, s.reuses = p, kernel.Quad{}, 0
+		for k, v := range vectors {
+			s.taken[k] = append(s.taken[k][:0], v...)
+		}
+	}
+	return shifts, reusable
+}
+
+// Forget says that the last means have been overwritten.
+func (s *Steady) Forget() {
+	if s != nil {
+		s.matrix = nil
+	}
+}
+
+// constantChange allows the rounding of one product. It holds each entry to its own
+// size, so that large values elsewhere cannot hide a change in a small one.
+func (s *Steady) constantChange(v, taken, base []float64) (constant float64, holds bool) {
+	share := s.matrix.Rounding() / 2
+	s.change, s.size = Resize(s.change, len(v)), Resize(s.size, len(v))
+	kernel.Subtract(s.change, v, taken)
+	constant, radius := midrange(s.change)
+	if radius > share*(kernel.MaxAbs(v)+kernel.MaxAbs(base)) {
+		return 0, false
+	}
+	kernel.Shift(s.change, s.change, -constant)
+	kernel.Abs(s.change, s.change)
+	for _, scale := range [][]float64{v, base} {
+		kernel.Abs(s.size, scale)
+		kernel.AddScaled(s.change, -share, s.size)
+	}
+	_, excess := kernel.Range(s.change)
+	return constant, excess <= 0
+}
