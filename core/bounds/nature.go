@@ -74,11 +74,25 @@ func (n *nature) gains(pairs []int32) []float64 {
 	return gains
 }
 
+// ownGains is gains at each (ŝ, π̂(ŝ)). It follows worstAlongPolicy's product, which keeps those rows together.
+func (n *nature) ownGains() []float64 {
+	packed, except := n.follower.Packed()
+	if packed == nil || len(n.radii) > 0 {
+		return n.gains(n.taken)
+	}
+	n.ball.Rises(n.found, packed, nil, n.takenDelta)
+	kernel.Scale(n.found, n.discount, n.found)
+	for _, cell := range except {
+		n.found[cell] = n.gain(int(n.taken[cell]))
+	}
+	return n.found
+}
+
 // worstAlongPolicy sets v(ŝ) to γ max over B(ŝ,π̂) of p·v.
 func (n *nature) worstAlongPolicy(v []float64) {
 	n.favour(v)
 	n.follower.Apply(n.stage, v, n.plan.policy)
-	kernel.Add(v, n.follower.Future, n.gains(n.taken))
+	kernel.Add(v, n.follower.Future, n.ownGains())
 }
 
 // prepareBest sets nominal to cost + D̂ v, so that nominal − gain is the least

@@ -105,7 +105,7 @@ func (r *robust) stepLower(l, carried []float64) {
 	if r.candidates != nil {
 		kernel.Add(r.hope, r.hope, r.barred)
 	}
-	for cell, gain := range r.nature.gains(r.taken) {
+	for cell, gain := range r.nature.ownGains() {
 		pair := r.taken[cell]
 		l[cell], r.hope[pair] = r.barred[pair]+r.nominal[pair]-gain, infinity
 	}

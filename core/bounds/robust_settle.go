@@ -10,7 +10,7 @@ import (
 const (
 	// widthShare is how much of U − L a large model may be left from its fixed
 	// point. Digits past that cost most of the time, and say nothing.
-	widthShare = 2e-3
+	widthShare = 3e-3
 	// smallModel is the number of stored transitions up to which the full tolerance is met.
 	smallModel = 50_000
 	// slowRate is the shrinking of a step's change above which solving for nature's current choice is quicker.

@@ -18,8 +18,9 @@ type uncertainty struct {
 	pace   *kernel.Pace
 
 	t int
-	// taken is the pair (ŝ, π̂(ŝ)) of each cell.
-	taken []int32
+	// taken is the pair (ŝ, π̂(ŝ)) of each cell, and takenDelta its δ.
+	taken      []int32
+	takenDelta []float64
 	// stage has a row for each action that some state of the fibre allows.
 	stage *mdp.Stage
 	// ε⁻, ε⁺ and δ over pairs. barred is +Inf outside the union of the fibre's candidates, and 0 inside.
@@ -59,7 +60,7 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 	table := func() []float64 { return make([]float64, m.States*m.Actions) }
 	return &uncertainty{
 		Pair: pair, plan: approximate, errors: errors, metric: metric, pace: options.Pace,
-		low: table(), high: table(), delta: table(), barred: table(), taken: make([]int32, m.States),
+		low: table(), high: table(), delta: table(), barred: table(), taken: make([]int32, m.States), takenDelta: make([]float64, m.States),
 	}, nil
 }
 
@@ -67,12 +68,16 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 func (u *uncertainty) prepare(t int, candidates *ActionSets) {
 	stage, stageErrors := mdp.AtStage(u.Lower, t), mdp.AtStage(u.errors.Stages, t)
 	u.t, u.gauged = t, false
+	if stage != u.stage || stageErrors != u.stageErrors || candidates != u.candidates {
+		u.expand(stage, stageErrors, candidates)
+	}
 	for cell, a := range u.plan.policy {
-		u.taken[cell] = int32(cell*stage.Actions) + a
+		pair := cell*stage.Actions + int(a)
+		u.taken[cell], u.takenDelta[cell] = int32(pair), u.delta[pair]
 	}
-	if stage == u.stage && stageErrors == u.stageErrors && candidates == u.candidates {
-		return
-	}
+}
+
+func (u *uncertainty) expand(stage *mdp.Stage, stageErrors *StageErrors, candidates *ActionSets) {
 	u.stage, u.stageErrors, u.candidates = stage, stageErrors, candidates
 	u.version++
 	stageErrors.Cost.Low.expand(u.low)

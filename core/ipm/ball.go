@@ -87,13 +87,22 @@ func (b *Ball) Rise(p Row, delta float64) float64 {
 	return b.spend(p, delta, dualCost*len(p.Columns))
 }
 
-// Rises sets dst[i] to the Rise of row rows[i] of p, whose radius is deltas[rows[i]].
+// Rises sets dst[i] to the Rise of row rows[i] of p, whose radius is deltas[rows[i]]. Nil rows stands for all.
 // Most rows spend it all on their first move, and finding those together is several times quicker.
 func (b *Ball) Rises(dst []float64, p *kernel.Matrix, rows []int32, deltas []float64) {
 	var space [256]kernel.Entry
-	for from := 0; from < len(rows); from += len(space) {
-		block := rows[from:min(from+len(space), len(rows))]
-		steepest, rises := space[:len(block)], dst[from:from+len(block)]
+	var counting [len(space)]int32
+	for from := 0; from < len(dst); from += len(space) {
+		rises := dst[from:min(from+len(space), len(dst))]
+		steepest, block := space[:len(rises)], counting[:len(rises)]
+		if rows != nil {
+			block = rows[from : from+len(rises)]
+			p.Touch(steepest, block)
+		} else {
+			for i := range block {
+				block[i] = int32(from + i)
+			}
+		}
 		p.GreatestOf(steepest, b.rates, block)
 		for i, row := range block {
 			delta, first := deltas[row], &b.moves[steepest[i].Column]
@@ -148,89 +157,4 @@ func (b *Ball) extend(s, place int32) int32 {
 	}
 	b.moves[place].next = next
 	return next
-}
-
-// Up to these sizes, scanning the row for each move is quicker than keeping a queue.
-const (
-	shortRow = 24
-	fewMoves = 40
-)
-
-// dualCost is about what the dual takes for each entry of a row, counted in moves.
-const dualCost = 8
-
-// spendByScanning starts with entry k, whose rate is the best. While it runs, rates holds
-// the rate of each entry's next move.
-func (b *Ball) spendByScanning(p Row, delta float64, k int) float64 {
-	var reached [shortRow]int32
-	var moved [shortRow]uint8
-	rise, left, count := 0.0, delta, 0
-	for range fewMoves {
-		s, place := p.Columns[k], reached[k]
-		if place == 0 {
-			place, moved[count] = s, uint8(k)
-			count++
-		}
-		best := &b.moves[place]
-		spent := p.Probabilities[k] * best.length
-		if spent >= left || best.rate == 0 {
-			if best.rate > 0 {
-				rise += left * best.rate
-			}
-			left = 0
-			break
-		}
-		reached[k] = int32(len(b.v))
-		if spent > 0 {
-			rise, left = rise+spent*best.rate, left-spent
-			reached[k] = b.following(s, place)
-		}
-		b.rates[s] = b.moves[reached[k]].rate
-		k = kernel.Greatest(b.rates, p.Columns)
-	}
-	for _, k := range moved[:count] {
-		s := p.Columns[k]
-		b.rates[s] = b.moves[s].rate
-	}
-	if left > 0 {
-		return b.spend(p, delta, 0)
-	}
-	return rise
-}
-
-// spend returns the rise, and records the plan that attains it. On a line a hull may have
-// an edge for every state, so there it turns to the dual once it has made patience moves,
-// or the hulls take too much space.
-func (b *Ball) spend(p Row, delta float64, patience int) float64 {
-	b.plan = plan{near: append(b.plan.near[:0], p.Columns...), far: append(b.plan.far[:0], p.Columns...)}
-	b.queue = b.queue[:0]
-	for k, s := range p.Columns {
-		if b.rates[s] > 0 && p.Probabilities[k] > 0 {
-			b.queue = append(b.queue, offer{b.rates[s], int32(k), s})
-		}
-	}
-	b.queue.order()
-	b.pace.Spend(16 * len(p.Columns))
-	onLine, _ := b.hulls.(*lineHulls)
-	rise, left := 0.0, delta
-	for made := 0; len(b.queue) > 0 && left > 0; made++ {
-		if onLine != nil && (made >= patience || len(b.moves) > (fewMoves+1)*len(b.v)) {
-			return onLine.spendByDual(p, delta, &b.plan, b.pace)
-		}
-		best := &b.queue[0]
-		k, chosen := best.entry, b.moves[best.place]
-		spent := p.Probabilities[k] * chosen.length
-		if b.plan.far[k] = chosen.to; spent > left {
-			b.plan.share = left / spent
-			return rise + left*chosen.rate
-		}
-		if b.plan.near[k] = chosen.to; spent > 0 {
-			rise, left = rise+spent*chosen.rate, left-spent
-		}
-		best.place = b.following(p.Columns[k], best.place)
-		best.rate = b.moves[best.place].rate
-		b.queue.replaceBest()
-		b.pace.Spend(50)
-	}
-	return rise
 }

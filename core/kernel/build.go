@@ -1,10 +1,8 @@
 package kernel
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
-	"slices"
 )
 
 const (
@@ -31,29 +29,37 @@ func New(rows Rows, options Options, pace *Pace) (*Matrix, *Fault) {
 	}
 	b := newBuilder(rows, options.Normalize)
 	rowOf := make([]int32, rows.Count())
-	var distinctOf []int32 // Of each stored row that several rows may share, counted from 1.
+	var firstUse []int32 // The first row, counted from 1, that uses each stored row, where rows share them.
 	if rows.RowOf != nil {
-		distinctOf = make([]int32, rows.Stored())
+		firstUse = make([]int32, rows.Stored())
 	}
-	for i := range rowOf {
-		if options.Skip != nil && options.Skip[i] {
-			continue
+	// Reading a batch first lets the look-ups in the hash table, which miss the cache, overlap.
+	batch := make([]readRow, 0, min(len(rowOf), max(1, min(64, 16_384*len(rowOf)/max(1, len(rows.Values))))))
+	for i := 0; i < len(rowOf); batch = batch[:0] {
+		work := 0
+		for ; i < len(rowOf) && len(batch) < cap(batch); i++ {
+			stored := rows.StoredRow(i)
+			if (options.Skip != nil && options.Skip[i]) || (firstUse != nil && firstUse[stored] != 0) {
+				continue
+			}
+			if firstUse != nil {
+				firstUse[stored] = int32(i) + 1
+			}
+			batch = batch[:len(batch)+1]
+			row := &batch[len(batch)-1]
+			if fault := b.read(row, stored); fault != nil {
+				fault.Row = i
+				return nil, fault
+			}
+			row.number, work = i, work+int(row.length)+8
 		}
-		stored := rows.StoredRow(i)
-		if distinctOf != nil && distinctOf[stored] != 0 {
-			rowOf[i] = distinctOf[stored] - 1
-			continue
+		b.intern(batch, rowOf)
+		pace.Spend(4 * work)
+	}
+	for i, stored := range rows.RowOf {
+		if options.Skip == nil || !options.Skip[i] {
+			rowOf[i] = rowOf[firstUse[stored]-1]
 		}
-		s, hash, fault := b.read(stored)
-		if fault != nil {
-			fault.Row = i
-			return nil, fault
-		}
-		rowOf[i] = b.intern(s, hash)
-		if distinctOf != nil {
-			distinctOf[stored] = rowOf[i] + 1
-		}
-		pace.Spend(4 * (int(s.length) + 8))
 	}
 	b.RowOf = rowOf
 	b.sortByClass()
@@ -69,7 +75,9 @@ type builder struct {
 	// seen counts the stored rows read so far.
 	stored, seen int
 	// slots is an open hash table: a hash's top half, then the distinct row plus 1.
-	slots   []uint64
+	slots []uint64
+	// touched keeps the loads that warm the cache from being optimised away.
+	touched uint64
 	sorting []entry
 }
 
@@ -93,170 +101,37 @@ func newBuilder(rows Rows, normalize bool) *builder {
 	return b
 }
 
-// read checks a stored row and puts it in its one canonical form.
-func (b *builder) read(stored int) (span, uint64, *Fault) {
-	s := span{value: int32(stored * b.Columns), length: int32(b.Columns)}
+// readRow is a row in its one canonical form.
+type readRow struct {
+	span
+	survey
+	number int
+}
+
+// read checks a stored row and puts it in that form.
+func (b *builder) read(row *readRow, stored int) (fault *Fault) {
 	if b.offsets != nil {
 		first := b.offsets[stored]
-		s = span{value: first, index: first, length: b.offsets[stored+1] - first}
+		row.span = span{value: first, index: first, length: b.offsets[stored+1] - first}
+	} else {
+		row.span = span{value: int32(stored * b.Columns), length: int32(b.Columns)}
 	}
-	found := b.inspect(s)
-	if !found.tidy || !(math.Abs(found.sum-1) <= sumRounding) {
-		var fault *Fault
-		if s, fault = b.tidy(s, found); fault != nil {
-			return s, 0, fault
+	for tidied := false; ; tidied = true {
+		if b.offsets == nil && row.length >= shortestRun && int(row.index) < b.Columns {
+			row.survey = b.surveyRun(row.span)
+		} else {
+			b.surveyRow(&row.survey, &row.span)
 		}
-		found = b.inspect(s)
-	}
-	s.run = -1
-	if s.length >= shortestRun && b.indices[s.index+s.length-1]-b.indices[s.index] == s.length-1 {
-		s.run = b.indices[s.index]
-	}
-	return s, found.hash, nil
-}
-
-func (b *builder) inspect(s span) survey {
-	if b.offsets == nil && s.length >= shortestRun && int(s.index) < b.Columns {
-		return b.surveyRun(s)
-	}
-	return b.survey(s)
-}
-
-// tidy sorts, merges, trims and rescales a row, or says what is wrong with it.
-func (b *builder) tidy(s span, found survey) (span, *Fault) {
-	suspect := found.negative || !(found.sum <= math.MaxFloat64)
-	if suspect || (b.offsets != nil && !found.tidy) {
-		if fault := b.findFault(s); fault != nil {
-			return s, fault
+		if tidied || (row.tidy && math.Abs(row.sum-1) <= sumRounding) {
+			break
+		}
+		if row.span, fault = b.tidy(row.span, row.survey); fault != nil {
+			return fault
 		}
 	}
-	if !found.tidy && b.offsets == nil {
-		s = b.dropZeros(s)
-	} else if !found.tidy {
-		s = b.sortAndMerge(s)
-	}
-	sum := found.sum
-	if !(sum > 0) || math.IsInf(sum, 0) || (!b.normalize && math.Abs(sum-1) > SumTolerance) {
-		return s, &Fault{Kind: BadSum, Value: sum}
-	}
-	if math.Abs(sum-1) > sumRounding {
-		values := b.values[s.value : s.value+s.length]
-		for k := range values {
-			values[k] /= sum
-		}
-	}
-	return s, nil
-}
-
-func (b *builder) findFault(s span) *Fault {
-	for k, p := range b.values[s.value : s.value+s.length] {
-		at := int(s.index) + k
-		column := int(b.indices[at])
-		if column < 0 || column >= b.Columns {
-			return &Fault{Kind: BadColumn, At: at, Value: float64(column)}
-		}
-		if !(p >= 0) || p > math.MaxFloat64 {
-			return &Fault{Kind: BadProbability, At: column, Value: p}
-		}
+	row.run = -1
+	if row.length >= shortestRun && b.indices[row.index+row.length-1]-b.indices[row.index] == row.length-1 {
+		row.run = b.indices[row.index]
 	}
 	return nil
-}
-
-// dropZeros shortens a dense row: to a run if that is long and at least half
-// full, and otherwise to its nonzero entries.
-func (b *builder) dropZeros(s span) span {
-	values := b.values[s.value : s.value+s.length]
-	start := len(b.indices)
-	b.indices = appendNonzero(b.indices, values)
-	columns := b.indices[start:]
-	if len(columns) >= shortestRun {
-		first, length := columns[0], columns[len(columns)-1]-columns[0]+1
-		if int(length) <= 2*len(columns) {
-			b.indices = b.indices[:start]
-			return span{value: s.value + first, index: first, length: length}
-		}
-	}
-	for k, column := range columns {
-		values[k] = values[column]
-	}
-	return span{value: s.value, index: int32(start), length: int32(len(columns))}
-}
-
-func (b *builder) sortAndMerge(s span) span {
-	columns, values := b.indices[s.index:s.index+s.length], b.values[s.value:s.value+s.length]
-	if len(values) <= shortestRun {
-		insertionSort(columns, values)
-	} else if !slices.IsSorted(columns) {
-		b.sorting = b.sorting[:0]
-		for k, p := range values {
-			b.sorting = append(b.sorting, entry{columns[k], p})
-		}
-		slices.SortFunc(b.sorting, func(x, y entry) int { return cmp.Compare(x.column, y.column) })
-		for k, e := range b.sorting {
-			columns[k], values[k] = e.column, e.value
-		}
-	}
-	kept := 0
-	for k, p := range values {
-		if kept > 0 && columns[kept-1] == columns[k] {
-			values[kept-1] += p
-		} else if p != 0 {
-			columns[kept], values[kept] = columns[k], p
-			kept++
-		}
-	}
-	s.length = int32(kept)
-	return s
-}
-
-// insertionSort is several times quicker in wasm than a sort that calls back.
-func insertionSort(columns []int32, values []float64) {
-	for k := 1; k < len(columns); k++ {
-		column, value, at := columns[k], values[k], k
-		for ; at > 0 && columns[at-1] > column; at-- {
-			columns[at], values[at] = columns[at-1], values[at-1]
-		}
-		columns[at], values[at] = column, value
-	}
-}
-
-// intern returns the number of the distinct row equal to s, adding s if it is new.
-func (b *builder) intern(s span, hash uint64) int32 {
-	b.seen++
-	tag, mask := hash>>32, uint64(len(b.slots)-1)
-	at := tag & mask
-	for ; b.slots[at] != 0; at = (at + 1) & mask {
-		r := int32(b.slots[at]) - 1
-		if b.slots[at]>>32 == tag && b.equal(b.spans[r], s) {
-			if b.offsets == nil && int(s.index) >= b.Columns {
-				b.indices = b.indices[:s.index]
-			}
-			return r
-		}
-	}
-	b.spans = append(b.spans, s)
-	b.entries += int(s.length)
-	b.slots[at] = tag<<32 | uint64(len(b.spans))
-	if 2*len(b.spans) >= len(b.slots) {
-		b.growSlots()
-	}
-	return int32(len(b.spans) - 1)
-}
-
-func (b *builder) growSlots() {
-	old := b.slots
-	// New rows are expected to keep coming at the rate so far, which mostly makes this the only growth.
-	expected := len(b.spans) * b.stored / b.seen
-	b.slots = make([]uint64, max(2*len(old), 2<<bits.Len(uint(min(expected, 64*len(old))))))
-	b.spans = slices.Grow(b.spans, min(expected, len(b.slots)/2)-len(b.spans))
-	mask := uint64(len(b.slots) - 1)
-	for _, slot := range old {
-		if slot != 0 {
-			at := slot >> 32 & mask
-			for b.slots[at] != 0 {
-				at = (at + 1) & mask
-			}
-			b.slots[at] = slot
-		}
-	}
 }

@@ -39,7 +39,6 @@ type Entry struct {
 // Greatest finds it. In short rows, values within 16 units in the last place count as equal.
 func (m *Matrix) GreatestOf(dst []Entry, values []float64, rows []int32) {
 	need(len(values) == m.Columns && len(dst) == len(rows))
-	m.touch(dst, rows)
 	switch {
 	case m.longest <= 4:
 		shortGreatest[[4]byte](m, dst, offset(values, 0), rows)
@@ -56,8 +55,9 @@ func (m *Matrix) GreatestOf(dst []Entry, values []float64, rows []int32) {
 	}
 }
 
-// touch brings scattered rows into the cache. Wasm has no prefetch, but a loop this short waits for many loads at once.
-func (m *Matrix) touch(scratch []Entry, rows []int32) {
+// Touch brings scattered rows into the cache. Wasm has no prefetch, but a loop this short waits for many loads at once.
+func (m *Matrix) Touch(scratch []Entry, rows []int32) {
+	need(len(scratch) == len(rows))
 	spans, values, indices, rowOf := offset(m.spans, 0), offset(m.values, 0), offset(m.indices, 0), m.RowOf
 	for i, row := range rows {
 		s := spanAt(spans, int64(rowOf[row]))

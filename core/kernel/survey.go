@@ -18,9 +18,9 @@ type survey struct {
 
 const hashMultiplier = 0x9e3779b97f4a7c15
 
-// survey reads a row without branching on its entries: a fault sets the top
+// surveyRow reads a row without branching on its entries: a fault sets the top
 // bit of a word that gathers them all.
-func (m *Matrix) survey(s span) survey {
+func (m *Matrix) surveyRow(found *survey, s *span) {
 	p, c := offset(m.values, int(s.value)), offset(m.indices, int(s.index))
 	var sum, other float64
 	var hash, signs, zeros uint64
@@ -48,7 +48,7 @@ func (m *Matrix) survey(s span) survey {
 		previous, p, c = column, unsafe.Add(p, 8), unsafe.Add(c, 4)
 	}
 	disorder |= int64(m.Columns) - previous - 1
-	return survey{
+	*found = survey{
 		sum:      sum + other,
 		hash:     (hash ^ hash>>32) * hashMultiplier,
 		negative: int64(signs) < 0,
@@ -56,7 +56,7 @@ func (m *Matrix) survey(s span) survey {
 	}
 }
 
-// surveyRun is survey for a long row whose columns are known to be in order.
+// surveyRun is surveyRow for a long row whose columns are known to be in order.
 // Its hash is Fletcher's running sums, to the third order.
 func (m *Matrix) surveyRun(s span) survey {
 	p, one := offset(m.values, int(s.value)), splat(math.SmallestNonzeroFloat64)
@@ -77,7 +77,8 @@ func (m *Matrix) surveyRun(s span) survey {
 	for k, x := range [...]lanes{signs, zeros, h1, h2, h3} {
 		store(unsafe.Pointer(&words), int64(2*k), x)
 	}
-	found := m.survey(span{value: s.value + whole, index: s.index + whole, length: s.length - whole})
+	var found survey
+	m.surveyRow(&found, &span{value: s.value + whole, index: s.index + whole, length: s.length - whole})
 	found.sum += low(sum) + high(sum)
 	found.negative = found.negative || int64(words[0]|words[1]) < 0
 	found.tidy = found.tidy && int64(words[0]|words[1]|words[2]|words[3]) >= 0
@@ -92,7 +93,7 @@ func fletcher(h1, h2, h3, x lanes) (lanes, lanes, lanes) {
 	return addBits(h1, x), addBits(h2, h1), addBits(h3, h2)
 }
 
-func (m *Matrix) equal(x, y span) bool {
+func (m *Matrix) equal(x, y *span) bool {
 	if x.length != y.length {
 		return false
 	}

@@ -64,6 +64,10 @@ func (f *Follower) Apply(stage *Stage, v []float64, policy []int32) {
 	}
 }
 
+// Packed returns a matrix whose row s is that of state s under the policy last applied,
+// except at the states listed. It is nil while the policy is still changing.
+func (f *Follower) Packed() (rows *kernel.Matrix, except []int32) { return f.packed, f.changed }
+
 func (f *Follower) pair(s int) int { return s*f.stage.Actions + int(f.policy[s]) }
 
 func (f *Follower) pack() {

@@ -1,6 +1,10 @@
 package mdp
 
-import "mdpbounds/core/kernel"
+import (
+	"math"
+
+	"mdpbounds/core/kernel"
+)
 
 const (
 	// mostReuses keeps the rounding of repeated shifts below that of a product.
@@ -59,12 +63,14 @@ func (s *Steady) Forget() {
 // size, so that large values elsewhere cannot hide a change in a small one.
 func (s *Steady) constantChange(v, taken, base []float64) (constant float64, holds bool) {
 	share := s.matrix.Rounding() / 2
-	s.change, s.size = Resize(s.change, len(v)), Resize(s.size, len(v))
-	kernel.Subtract(s.change, v, taken)
-	constant, radius := midrange(s.change)
-	if radius > share*(kernel.MaxAbs(v)+kernel.MaxAbs(base)) {
+	// Two entries are mostly enough to say no.
+	size := func(i int) float64 { return math.Abs(v[i]) + math.Abs(base[i]) }
+	if last := len(v) - 1; math.Abs((v[0]-taken[0])-(v[last]-taken[last])) > share*(size(0)+size(last)) {
 		return 0, false
 	}
+	s.change, s.size = Resize(s.change, len(v)), Resize(s.size, len(v))
+	kernel.Subtract(s.change, v, taken)
+	constant, _ = midrange(s.change)
 	kernel.Shift(s.change, s.change, -constant)
 	kernel.Abs(s.change, s.change)
 	for _, scale := range [][]float64{v, base} {
