@@ -51,26 +51,26 @@ func locate[T any](array []T) *T {
 }
 
 //go:wasmexport reserveFloats
-func reserveFloats(length int32) *float64 {
+func ReserveFloats(length int32) *float64 {
 	carried += 8 * int(length)
 	return reserve(&inbox.Floats, length)
 }
 
 //go:wasmexport reserveInts
-func reserveInts(length int32) *int32 {
+func ReserveInts(length int32) *int32 {
 	carried += 4 * int(length)
 	return reserve(&inbox.Ints, length)
 }
 
 //go:wasmexport begin
-func begin(id int32) {
+func Begin(id int32) {
 	jobs[id], inbox = session.Begin(inbox), wire.Arrays{}
 }
 
-// advance returns the share done, or -1 when the reply is ready.
+// Advance returns the share done, or -1 when the reply is ready.
 //
 //go:wasmexport advance
-func advance(id int32) float64 {
+func Advance(id int32) float64 {
 	done, finished := jobs[id].Advance(func() bool { return timeLeft() <= 0 })
 	if finished {
 		return -1
@@ -79,27 +79,27 @@ func advance(id int32) float64 {
 }
 
 //go:wasmexport replyTapeLength
-func replyTapeLength(id int32) int32 {
+func ReplyTapeLength(id int32) int32 {
 	floats := jobs[id].Reply.Floats
 	return int32(len(floats[len(floats)-1]))
 }
 
-// replyFloats counts from the end for a negative turn, so -1 is the tape.
+// ReplyFloats counts from the end for a negative turn, so -1 is the tape.
 //
 //go:wasmexport replyFloats
-func replyFloats(id, turn int32) *float64 {
+func ReplyFloats(id, turn int32) *float64 {
 	floats := jobs[id].Reply.Floats
 	return locate(floats[(int(turn)+len(floats))%len(floats)])
 }
 
 //go:wasmexport replyInts
-func replyInts(id, turn int32) *int32 { return locate(jobs[id].Reply.Ints[turn]) }
+func ReplyInts(id, turn int32) *int32 { return locate(jobs[id].Reply.Ints[turn]) }
 
 //go:wasmexport replyFlags
-func replyFlags(id, turn int32) *uint8 { return locate(jobs[id].Reply.Flags[turn]) }
+func ReplyFlags(id, turn int32) *uint8 { return locate(jobs[id].Reply.Flags[turn]) }
 
 //go:wasmexport end
-func end(id int32) {
+func End(id int32) {
 	jobs[id].Stop()
 	delete(jobs, id)
 	if carried > collectAfter {
@@ -109,4 +109,4 @@ func end(id int32) {
 }
 
 //go:wasmexport dispose
-func dispose(handle int32) { session.Dispose(int(handle)) }
+func Dispose(handle int32) { session.Dispose(int(handle)) }
