@@ -234,3 +234,20 @@ func TestALargeModelStopsCloseToItsFixedPoint(t *testing.T) {
 		expectAtMost(t, "early ≤ exact + 1%", early.Least.Data, exact.Least.Data, 0.01*minimum(minus(exact.Interval.Upper.Data, exact.Interval.Lower.Data)))
 	}
 }
+
+// Gains are kept while the values are steady, but never across stages that have errors of their own.
+func TestKeptGainsChangeNothing(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(8, 8))}
+	hat := d.model(220, 3, 0, 0.9)
+	hat.horizon = 45
+	pair := must(abstraction.Supplied(nil, hat.load(t), abstraction.Identity(220), nil))(t)
+	run := func(stages int) *Result {
+		options := defaults()
+		options.Bounds = []Name{Robust}
+		options.Errors = &Errors{Stages: tabulate(stages, func(int) *StageErrors { return &StageErrors{Transitions: Spread{0.01}} })}
+		return must(Compute(pair, options))(t)
+	}
+	kept, fresh := run(1), run(hat.horizon)
+	expectClose(t, "robust", kept.Least.Data, fresh.Least.Data, 1e-11)
+	expectClose(t, "L", kept.Interval.Lower.Data, fresh.Interval.Lower.Data, 1e-11)
+}

@@ -2,6 +2,7 @@ package bounds
 
 import (
 	"math"
+	"slices"
 
 	"mdpbounds/core/ipm"
 	"mdpbounds/core/kernel"
@@ -74,25 +75,48 @@ func (n *nature) gains(pairs []int32) []float64 {
 	return gains
 }
 
-// ownGains is gains at each (ŝ, π̂(ŝ)). It follows worstAlongPolicy's product, which keeps those rows together.
-func (n *nature) ownGains() []float64 {
+// ownGains is the gain at each (ŝ, π̂(ŝ)), for one recursion. Adding a constant
+// to v changes no gain, so they last for as long as v is steady.
+type ownGains struct {
+	gains   []float64
+	steady  mdp.Steady
+	taken   []int32
+	version int
+}
+
+func (o *ownGains) holdFor(u *uncertainty, v []float64) bool {
+	// With no horizon the changes are what proves the error, so none is passed over.
+	if u.Approximate.Horizon == 0 || o.version != u.version || !slices.Equal(o.taken, u.taken) {
+		o.steady.Forget()
+		o.taken, o.version = append(o.taken[:0], u.taken...), u.version
+	}
+	_, holds := o.steady.Shifts(u.stage.P, v)
+	return holds
+}
+
+// findOwn sets own for the v last favoured. It follows worstAlongPolicy's product, which keeps those rows together.
+func (n *nature) findOwn(own *ownGains) {
+	own.gains = mdp.Resize(own.gains, len(n.taken))
 	packed, except := n.follower.Packed()
 	if packed == nil || len(n.radii) > 0 {
-		return n.gains(n.taken)
+		copy(own.gains, n.gains(n.taken))
+		return
 	}
-	n.ball.Rises(n.found, packed, nil, n.takenDelta)
-	kernel.Scale(n.found, n.discount, n.found)
+	n.ball.Rises(own.gains, packed, nil, n.takenDelta)
+	kernel.Scale(own.gains, n.discount, own.gains)
 	for _, cell := range except {
-		n.found[cell] = n.gain(int(n.taken[cell]))
+		own.gains[cell] = n.gain(int(n.taken[cell]))
 	}
-	return n.found
 }
 
 // worstAlongPolicy sets v(ŝ) to γ max over B(ŝ,π̂) of p·v.
-func (n *nature) worstAlongPolicy(v []float64) {
-	n.favour(v)
+func (n *nature) worstAlongPolicy(v []float64, own *ownGains) {
 	n.follower.Apply(n.stage, v, n.plan.policy)
-	kernel.Add(v, n.follower.Future, n.ownGains())
+	if !own.holdFor(n.uncertainty, v) {
+		n.favour(v)
+		n.findOwn(own)
+	}
+	kernel.Add(v, n.follower.Future, own.gains)
 }
 
 // prepareBest sets nominal to cost + D̂ v, so that nominal − gain is the least

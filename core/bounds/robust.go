@@ -28,6 +28,7 @@ type robust struct {
 	hopeful  []int32
 
 	nature  *nature
+	own     struct{ u, l, g ownGains }
 	offsets sides
 	// lowCost is ĉ + ε⁻, and nominal is that plus D̂ L_{t+1}.
 	lowCost, nominal, hope []float64
@@ -64,7 +65,7 @@ func (r *robust) step(ruledOut []uint8) {
 
 // stepUpper turns U_{t+1} into U_t.
 func (r *robust) stepUpper(u []float64) {
-	r.nature.worstAlongPolicy(u)
+	r.nature.worstAlongPolicy(u, &r.own.u)
 	for cell, cost := range r.nature.follower.Cost {
 		u[cell] += cost + r.high[r.taken[cell]]
 	}
@@ -75,7 +76,7 @@ func (r *robust) carry(g []float64) {
 	if maximum(g) == 0 {
 		return
 	}
-	r.nature.worstAlongPolicy(g)
+	r.nature.worstAlongPolicy(g, &r.own.g)
 	if r.candidates != nil {
 		for cell := range g {
 			if r.barred[r.taken[cell]] > 0 {
@@ -105,7 +106,10 @@ func (r *robust) stepLower(l, carried []float64) {
 	if r.candidates != nil {
 		kernel.Add(r.hope, r.hope, r.barred)
 	}
-	for cell, gain := range r.nature.ownGains() {
+	if !r.own.l.holdFor(r.uncertainty, l) {
+		r.nature.findOwn(&r.own.l)
+	}
+	for cell, gain := range r.own.l.gains {
 		pair := r.taken[cell]
 		l[cell], r.hope[pair] = r.barred[pair]+r.nominal[pair]-gain, infinity
 	}

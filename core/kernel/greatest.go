@@ -39,19 +39,14 @@ type Entry struct {
 // Greatest finds it. In short rows, values within 16 units in the last place count as equal.
 func (m *Matrix) GreatestOf(dst []Entry, values []float64, rows []int32) {
 	need(len(values) == m.Columns && len(dst) == len(rows))
-	switch {
-	case m.longest <= 4:
-		shortGreatest[[4]byte](m, dst, offset(values, 0), rows)
-	case m.longest <= 8:
-		shortGreatest[[8]byte](m, dst, offset(values, 0), rows)
-	case m.longest <= 12:
-		shortGreatest[[12]byte](m, dst, offset(values, 0), rows)
-	default:
-		for i, row := range rows {
-			columns, probabilities := m.Row(int(row))
-			k := Greatest(values, columns)
-			dst[i] = Entry{int64(columns[k]), probabilities[k]}
-		}
+	if m.longest <= longestShort {
+		m.shortGreatest(dst, offset(values, 0), rows)
+		return
+	}
+	for i, row := range rows {
+		columns, probabilities := m.Row(int(row))
+		k := Greatest(values, columns)
+		dst[i] = Entry{int64(columns[k]), probabilities[k]}
 	}
 }
 
@@ -67,29 +62,31 @@ func (m *Matrix) Touch(scratch []Entry, rows []int32) {
 	}
 }
 
-// entryNumbers holds 0 to 11 in the lowest bits of a number, and then all four of those bits.
-var entryNumbers = [...]uint64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15, 15}
+// tags holds 0 to 5 and 8 to 13 in the lowest bits of a number, and then all four of those bits.
+var tags = [...]uint64{0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 15, 15}
 
-// shortGreatest puts each entry's number in the lowest bits of its value, so that a maximum finds both.
-func shortGreatest[Longest any](m *Matrix, dst []Entry, v unsafe.Pointer, rows []int32) {
+// shortGreatest puts a tag in the lowest bits of each value, so that a maximum also tells its place.
+// It reads a row's first six entries and its last six, which may overlap.
+func (m *Matrix) shortGreatest(dst []Entry, v unsafe.Pointer, rows []int32) {
 	spans, values, indices, rowOf := offset(m.spans, 0), offset(m.values, 0), offset(m.indices, 0), m.RowOf
-	numbers := unsafe.Pointer(&entryNumbers)
+	numbers := unsafe.Pointer(&tags)
 	for i, row := range rows {
 		s := spanAt(spans, int64(rowOf[row]))
 		p, c := s.start(values, indices)
 		last := int64(s.length) - 1
-		best := greater(tag(twoValues(v, c, 0, within(1, last)), numbers, 0), tag(twoValues(v, c, within(2, last), within(3, last)), numbers, 2))
-		if constant[Longest]() > 4 {
-			best = greater(best, tag(twoValues(v, c, within(4, last), within(5, last)), numbers, 4))
-			best = greater(best, tag(twoValues(v, c, within(6, last), within(7, last)), numbers, 6))
-		}
-		if constant[Longest]() > 8 {
-			best = greater(best, tag(twoValues(v, c, within(8, last), within(9, last)), numbers, 8))
-			best = greater(best, tag(twoValues(v, c, within(10, last), within(11, last)), numbers, 10))
+		var best lanes
+		if last >= 5 {
+			back := unsafe.Add(c, 4*(last-5))
+			best = greater(greater(tag(twoValues(v, c, 0, 1), numbers, 0), tag(twoValues(v, c, 2, 3), numbers, 2)), tag(twoValues(v, c, 4, 5), numbers, 4))
+			best = greater(best, greater(greater(tag(twoValues(v, back, 0, 1), numbers, 6), tag(twoValues(v, back, 2, 3), numbers, 8)), tag(twoValues(v, back, 4, 5), numbers, 10)))
+		} else {
+			best = greater(tag(twoValues(v, c, 0, within(1, last)), numbers, 0), tag(twoValues(v, c, within(2, last), within(3, last)), numbers, 2))
+			best = greater(best, tag(splat(number(v, index(c, last))), numbers, 4))
 		}
 		out := offset(dst, i)
 		store(out, 0, greater(splat(high(best)), best))
-		k := within(int64(word(out, 0)&15), last)
+		found := int64(word(out, 0) & 15)
+		k := within(found&7+(found>>3)*(last-5), last)
 		*(*Entry)(out) = Entry{index(c, k), number(p, k)}
 	}
 }

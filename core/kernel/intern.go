@@ -7,7 +7,7 @@ import (
 
 // intern sets rowOf for each row of a batch, to an equal distinct row, which is added if there is none.
 func (b *builder) intern(batch []readRow, rowOf []int32) {
-	if b.seen += len(batch); 2*(len(b.spans)+len(batch)) > len(b.slots) {
+	if b.seen += len(batch); 4*(len(b.spans)+len(batch)) > 3*len(b.slots) {
 		b.growSlots(len(batch))
 	}
 	slots, mask := offset(b.slots, 0), int64(len(b.slots)-1)
@@ -34,8 +34,8 @@ func (b *builder) growSlots(coming int) {
 	old := b.slots
 	// New rows are expected to keep coming at the rate so far, which mostly makes this the only growth.
 	expected := (len(b.spans) + coming) * b.stored / b.seen
-	b.slots = make([]uint64, max(2*len(old), 2<<bits.Len(uint(min(expected, 64*len(old))))))
-	b.spans = slices.Grow(b.spans, min(expected, len(b.slots)/2)-len(b.spans))
+	b.slots = make([]uint64, max(2*len(old), 1<<bits.Len(uint(min(expected*4/3, 128*len(old))))))
+	b.spans = slices.Grow(b.spans, max(0, min(expected, 3*len(b.slots)/4)-len(b.spans)))
 	mask := uint64(len(b.slots) - 1)
 	for _, slot := range old {
 		if slot != 0 {

@@ -194,3 +194,23 @@ func TestEntrywiseLoopsAgreeWithPlainLoops(t *testing.T) {
 		}
 	}
 }
+
+func TestGreatestOfAgreesWithGreatest(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	for columns := 1; columns < 16; columns++ {
+		dense := drawDense(random, 200, columns)
+		m, _ := New(Rows{Columns: columns, Values: slices.Concat(dense...)}, Options{Normalize: true}, nil)
+		values, rows, found := normals(random, columns), make([]int32, len(dense)), make([]Entry, len(dense))
+		Abs(values, values)
+		for i := range rows {
+			rows[i] = random.Int32N(200)
+		}
+		m.GreatestOf(found, values, rows)
+		for i, row := range rows {
+			listed, probabilities := m.Row(int(row))
+			if k := Greatest(values, listed); found[i] != (Entry{int64(listed[k]), probabilities[k]}) {
+				t.Fatalf("row %v of values %v: found %v, not entry %d", listed, values, found[i], k)
+			}
+		}
+	}
+}
