@@ -18,9 +18,9 @@ import (
 )
 
 var (
-	inbox   wire.Arrays
-	jobs    = map[int32]*calls.Job{}
-	session = calls.NewSession()
+	inbox wire.Arrays
+	jobs  = map[int32]*calls.Job{}
+	store = calls.NewStore()
 	// carried counts the bytes that have crossed the boundary since the last collection.
 	carried int
 )
@@ -64,7 +64,7 @@ func ReserveInts(length int32) *int32 {
 
 //go:wasmexport begin
 func Begin(id int32) {
-	jobs[id], inbox = session.Begin(inbox), wire.Arrays{}
+	jobs[id], inbox = store.Begin(inbox), wire.Arrays{}
 }
 
 // Advance returns the share done, or -1 when the reply is ready.
@@ -109,4 +109,4 @@ func End(id int32) {
 }
 
 //go:wasmexport dispose
-func Dispose(handle int32) { session.Dispose(int(handle)) }
+func Dispose(handle int32) { store.Dispose(int(handle)) }

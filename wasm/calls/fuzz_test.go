@@ -26,8 +26,8 @@ func request() wire.Arrays {
 }
 
 // outcome runs a request to its end, and returns the code of its error, or "".
-func outcome(t *testing.T, session *Session, arrays wire.Arrays) (code, text string) {
-	job := session.Begin(arrays)
+func outcome(t *testing.T, store *Store, arrays wire.Arrays) (code, text string) {
+	job := store.Begin(arrays)
 	defer job.Stop()
 	if _, finished := job.Advance(func() bool { return true }); !finished {
 		t.Fatal("a request of two states did not finish within its first turn")
@@ -46,7 +46,7 @@ func FuzzTape(f *testing.F) {
 		f.Add([]byte{byte(random.Uint32()), byte(random.Uint32()), byte(random.Uint32())})
 	}
 	f.Fuzz(func(t *testing.T, changes []byte) {
-		arrays, session := request(), NewSession()
+		arrays, store := request(), NewStore()
 		tape := arrays.Floats[len(arrays.Floats)-1]
 		for change := range slices.Chunk(changes[:len(changes)/3*3], 3) {
 			// Sizes stay small: the shim refuses large ones before a request is made.
@@ -54,8 +54,8 @@ func FuzzTape(f *testing.F) {
 				tape[(int(change[0])<<8+int(change[1]))%len(tape)] = value
 			}
 		}
-		outcome(t, session, arrays)
-		if code, text := outcome(t, session, request()); code != "" {
+		outcome(t, store, arrays)
+		if code, text := outcome(t, store, request()); code != "" {
 			t.Errorf("the next call failed: %s", text)
 		}
 	})
@@ -79,7 +79,7 @@ func FuzzArrays(f *testing.F) {
 				array[int(change[1])%len(array)] = []int32{0, 1, 2, 3, 7, -1, math.MaxInt32, math.MinInt32}[change[2]%8]
 			}
 		}
-		if code, text := outcome(t, NewSession(), arrays); code == "internal" {
+		if code, text := outcome(t, NewStore(), arrays); code == "internal" {
 			t.Error(text)
 		}
 	})

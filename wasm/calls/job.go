@@ -25,7 +25,7 @@ type Job struct {
 type cancelled struct{}
 
 // Begin makes a job of a request, and does none of its work yet.
-func (s *Session) Begin(request wire.Arrays) *Job {
+func (s *Store) Begin(request wire.Arrays) *Job {
 	job := &Job{}
 	job.resume, job.Stop = iter.Pull(func(pause func(float64) bool) {
 		defer func() {

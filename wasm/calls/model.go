@@ -11,7 +11,7 @@ import (
 // model reads a model or a handle. path is its place among the user's arguments.
 func (c *call) model(value wire.Value, path string) (*mdp.Model, error) {
 	if handle := value.Get("handle"); handle.Given() {
-		model, found := c.session.loaded[handle.Int()]
+		model, found := c.store.loaded[handle.Int()]
 		if !found {
 			return model, wire.ErrMalformed
 		}
@@ -70,7 +70,7 @@ func load(c *call) (*wire.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.session.loaded[c.Get("handle").Int()] = model
+	c.store.loaded[c.Get("handle").Int()] = model
 	return wire.NewObject(), nil
 }
 

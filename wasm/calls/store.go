@@ -28,25 +28,25 @@ var handlers = map[string]func(*call) (*wire.Object, error){
 	"valueFromQ":       valueFromQ,
 }
 
-// Session is the state that outlives a call: the loaded models.
-type Session struct {
+// Store is the state that outlives a call: the loaded models.
+type Store struct {
 	loaded map[int]*mdp.Model
 }
 
-// NewSession returns a Session with no models.
-func NewSession() *Session { return &Session{loaded: map[int]*mdp.Model{}} }
+// NewStore returns a Store with no models.
+func NewStore() *Store { return &Store{loaded: map[int]*mdp.Model{}} }
 
 // Dispose frees a loaded model.
-func (s *Session) Dispose(handle int) { delete(s.loaded, handle) }
+func (s *Store) Dispose(handle int) { delete(s.loaded, handle) }
 
 // call is a request's fields, with what a handler needs to answer it.
 type call struct {
 	wire.Value
-	session *Session
-	pace    *kernel.Pace
+	store *Store
+	pace  *kernel.Pace
 }
 
-func (s *Session) answer(arrays wire.Arrays, pace *kernel.Pace) (*wire.Object, error) {
+func (s *Store) answer(arrays wire.Arrays, pace *kernel.Pace) (*wire.Object, error) {
 	request, err := wire.Decode(arrays)
 	if err != nil {
 		return nil, err
