@@ -51,8 +51,23 @@ func Settle(stage *Stage, precision Precision, start []float64, pace *kernel.Pac
 				continue
 			}
 		}
+		pinAbsorbing(stage, value, precision.Discount)
 		// Until here, accuracy has left out the last rounding of each value.
 		return FixedPoint{Value: value, Policy: policy, Accuracy: accuracy + lastPlace*kernel.MaxAbs(value)}, nil
+	}
+}
+
+// pinAbsorbing gives each state that cannot be left its exact value, so that an end state shows 0 and not 1e-10.
+func pinAbsorbing(stage *Stage, value []float64, discount float64) {
+states:
+	for s := range value {
+		first := s * stage.Actions
+		for pair := first; pair < first+stage.Actions; pair++ {
+			if columns, _ := stage.P.Row(pair); stage.Allows(pair) && (len(columns) > 1 || int(columns[0]) != s) {
+				continue states
+			}
+		}
+		value[s] = slices.Min(stage.Cost[first:first+stage.Actions]) / (1 - discount)
 	}
 }
 

@@ -111,6 +111,11 @@ test("costs from 1e-12 to 1e12 scale the result, and leave the policy alone", as
   }
 });
 
+test("with no horizon, a state that cannot be left has its exact value", async () => {
+  const transitions = [[[0.3, 0.6, 0.1]], [[0.4, 0.5, 0.1]], [[0, 0, 1]]];
+  assert.equal((await solve({ reward: [[1], [3], [0]], transitions, discount: 0.9 })).value[0][2], 0);
+});
+
 test("a row is rescaled within 1e-6 of 1, or when the model says so", async () => {
   const model = (row, rest) => ({ cost: [[1], [0]], transitions: [[row], [[0, 1]]], horizon: 2, ...rest });
   assertClose((await solve(model([0.5000002, 0.5000002]))).value[0][0], 1.5, 1e-15);
