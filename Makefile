@@ -34,7 +34,7 @@ js/dist/mdp-bounds.wasm: $(GO_SOURCES)
 	node js/scripts/shrink-module.mjs $@.linked $@
 	@rm $@.linked
 
-js/dist/node.js: $(JS_SOURCES) $(INSTALLED)
+js/dist/node.js: $(JS_SOURCES) $(INSTALLED) js/dist/mdp-bounds.wasm
 	node js/scripts/bundle.mjs "$$(go env GOROOT)"
 	$(BIN)/tsc -p js || (rm -f $@; false)
 

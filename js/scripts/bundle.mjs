@@ -36,5 +36,26 @@ const bundles = await Promise.all([
   // A classic script, since only that kind can be imported by a worker of another origin without CORS.
   build({ ...shared, entryPoints: ["js/src/worker.ts"], format: "iife", minify: true }),
 ]);
+
+// A development server may move our script away from its two files, as Vite did before version 8.
+// So the entry point for development holds them.
+await build({
+  stdin: {
+    resolveDir: "js/dist",
+    contents: `import { configure } from "./browser.js";
+      import wasm from "./mdp-bounds.wasm";
+      import worker from "./worker.js" with { type: "text" };
+      export * from "./browser.js";
+      const urlOf = (data, type) => URL.createObjectURL(new Blob([data], { type }));
+      configure({ wasmUrl: urlOf(wasm, "application/wasm"), workerUrl: urlOf(worker, "text/javascript") });`,
+  },
+  bundle: true,
+  format: "esm",
+  target: "es2022",
+  loader: { ".wasm": "binary" },
+  ignoreAnnotations: true,
+  outfile: "js/dist/development.js",
+});
+
 const goNotice = `Go: its runtime in mdp-bounds.wasm, and wasm_exec.js\n\n${await readFile(join(goRoot, "LICENSE"), "utf8")}`;
 await writeFile("js/dist/NOTICES.txt", goNotice + (await noticesOf(bundles)));

@@ -51,6 +51,8 @@ test("it works in a Vite app with no configuration, served and built", async (t)
   const local = { host: "127.0.0.1", port: 0 };
   const settings = { root: packed, configFile: false, logLevel: "silent", server: local, preview: local };
   await build(settings);
+  // Building leaves this set to production, and the server would then pick the other entry point.
+  process.env.NODE_ENV = "development";
   const [browser, ...servers] = await Promise.all([
     launchChromium(),
     (await createServer(settings)).listen(),
