@@ -25,7 +25,8 @@ type robust struct {
 	rival []float64
 	// cheapest is the pair that attains L_t(ŝ).
 	cheapest []int32
-	hopeful  []int32
+	// contested lists the cells where a rival may matter, and hopeful the most hopeful rival of each.
+	contested, hopeful []int32
 
 	nature  *nature
 	own     struct{ u, l, g ownGains }
@@ -41,7 +42,9 @@ func newRobust(u *uncertainty) *robust {
 	kernel.Add(e.lower, e.lower, m.Terminal)
 	return &robust{
 		uncertainty: u, u: e.upper, l: e.lower, g: make([]float64, m.States),
-		rival: make([]float64, m.States), cheapest: make([]int32, m.States), nature: newNature(u), offsets: newSides(m.States),
+		rival: make([]float64, m.States), cheapest: make([]int32, m.States),
+		contested: make([]int32, m.States), hopeful: make([]int32, m.States),
+		nature: newNature(u), offsets: newSides(m.States),
 		lowCost: make([]float64, len(u.low)), nominal: make([]float64, len(u.low)), hope: make([]float64, len(u.low)),
 	}
 }
@@ -129,17 +132,16 @@ func (r *robust) findRivals(bar, own []float64) {
 	actions, hope := r.stage.Actions, r.hope
 	kernel.RowMin(r.rival, hope)
 	kernel.FirstAtMost(r.cheapest, hope, r.rival)
-	r.hopeful = r.hopeful[:0]
-	for cell, least := range r.rival {
-		if least < bar[cell] {
-			r.hopeful = append(r.hopeful, int32(cell*actions)+r.cheapest[cell])
-		}
+	kernel.Subtract(r.rival, r.rival, bar)
+	r.contested = kernel.Drain(r.contested, r.rival, 0, 0)
+	r.hopeful = r.hopeful[:len(r.contested)]
+	for k, cell := range r.contested {
+		r.hopeful[k] = cell*int32(actions) + r.cheapest[cell]
 	}
 	kernel.Fill(r.rival, infinity)
 	copy(r.cheapest, r.taken)
 	for k, gain := range r.nature.gains(r.hopeful) {
-		pair := int(r.hopeful[k])
-		cell := pair / actions
+		cell, pair := int(r.contested[k]), int(r.hopeful[k])
 		for next, end := cell*actions, (cell+1)*actions; ; pair, gain = next, r.nature.gain(next) {
 			if value := r.nominal[pair] - gain; value < bar[cell] {
 				if bar[cell], r.rival[cell] = value, value; value < own[cell] {

@@ -172,13 +172,20 @@ func FirstAtMost(dst []int32, table, limit []float64) {
 	last := width - 1
 	for s := range dst {
 		bar, found, k := limit[s], uint64(0), int64(0)
-		for ; found == 0 && k < width; k += 4 {
-			found = flag(number(row, k) <= bar) | flag(number(row, min(k+1, last)) <= bar)<<1 |
-				flag(number(row, min(k+2, last)) <= bar)<<2 | flag(number(row, min(k+3, last)) <= bar)<<3
+		for ; found == 0 && k+8 <= width; k += 8 {
+			at := unsafe.Add(row, k*8)
+			found = twoAtMost(at, 0, 1, bar) | twoAtMost(at, 2, 3, bar)<<2 | twoAtMost(at, 4, 5, bar)<<4 | twoAtMost(at, 6, 7, bar)<<6
 		}
-		dst[s] = int32(min(k-4+int64(bits.TrailingZeros64(found)), width))
+		for k -= 4 * int64(flag(found != 0)); found == 0 && k < width; k += 4 {
+			found = twoAtMost(row, k, within(k+1, last), bar) | twoAtMost(row, within(k+2, last), within(k+3, last), bar)<<2
+		}
+		dst[s] = int32(within(k-4+int64(bits.TrailingZeros64(found)), width))
 		row = unsafe.Add(row, width*8)
 	}
+}
+
+func twoAtMost(p unsafe.Pointer, j, k int64, bar float64) uint64 {
+	return flag(number(p, j) <= bar) | flag(number(p, k) <= bar)<<1
 }
 
 // FirstBelow returns the first place in v whose entry is below bar, or the length of v.

@@ -97,6 +97,10 @@ func (x *policySearch) run(stage *Stage, start []float64, allowed func(size floa
 func (x *policySearch) sweepPolicy(stage *Stage, v []float64, radius, enough float64) bool {
 	share := adopt(x.policy, x.optimizer.Policy)
 	chain, aim := chainOf(stage, x.policy, x.pace), max(enough, radius*share/8)
+	if chain != stage && aim < radius/100 {
+		// Enough sweeps lie ahead to repay gathering the rows.
+		chain.P.Pack(x.pace)
+	}
 	for sweeps, halved := 2, radius/2; radius > aim; sweeps += 2 {
 		x.dynamics.Q(x.change, chain, v)
 		x.dynamics.Q(v, chain, x.change)
