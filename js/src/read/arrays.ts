@@ -63,7 +63,7 @@ export function numbers(
     return numbers(scope, value, path, [flatAxis], reading.nullAs === undefined ? {} : { nullAs: reading.nullAs });
   }
   checkAxis(value, path, axes[0] as Axis);
-  if (value instanceof Float64Array) return scope.borrow(value);
+  if (value instanceof Float64Array) return scope.borrow(value, path);
   const flat = new Float64Array(total);
   const place: number[] = [];
   const here = () => path + place.map((index) => `[${index}]`).join("");
@@ -108,7 +108,7 @@ function entryAt(item: unknown, path: () => string, i: number, nullAs: number | 
 export function integers(scope: Scope, value: unknown, path: string, axes: readonly Axis[]): Int32Array {
   if (axes.length === 1 && value instanceof Int32Array) {
     checkAxis(value, path, axes[0] as Axis);
-    return scope.borrow(value);
+    return scope.borrow(value, path);
   }
   const source = axes.length === 1 ? checkAxis(value, path, axes[0] as Axis) : numbers(scope, value, path, axes);
   const flat = new Int32Array(source.length);

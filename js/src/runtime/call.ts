@@ -2,6 +2,7 @@ import { invalid, MdpError, messageOf } from "../errors.js";
 import { orderAdvice } from "../read/order.js";
 import { currentHost, type Task, type Watch } from "./host.js";
 import { Scope } from "./scope.js";
+import { pageBytes, snapshot } from "./snapshot.js";
 import type { Fields } from "./tape.js";
 import { nextTurn, timeLeft } from "./turns.js";
 import { unpack } from "./unpack.js";
@@ -46,11 +47,13 @@ async function perform(request: Fields, scope: Scope, monitor: Monitor): Promise
   const { tabulations } = scope;
   const start = tabulations.length > 0 ? tabulationShare : 0;
   const eagerEnd = performance.now() + eagerMilliseconds;
+  const host = currentHost();
   let copied = false;
-  const copy = () => {
-    if (!copied) scope.snapshot(request);
+  const copy = (bytes = Infinity) => {
+    if (!copied) tabulations.push(...snapshot(request, scope, bytes));
     copied = true;
   };
+  if (!host.copiesAtOnce) copy(pageBytes);
   for (const [index, tabulation] of tabulations.entries()) {
     for (const done of tabulation) {
       if (performance.now() < eagerEnd || timeLeft() > 0) continue;
@@ -61,9 +64,8 @@ async function perform(request: Fields, scope: Scope, monitor: Monitor): Promise
     }
   }
   const task: Task = { request, handles: scope.handles.map(({ id }) => id), heavy: scope.bytes > heavyBytes };
-  const host = currentHost();
   // A host keeps the request of a load, to restore the handle from.
-  if (!host.copiesAtOnce || request.call === "load") copy();
+  if (request.call === "load") copy();
   const onProgress = (done: number) => monitor.report(start + (1 - start) * done);
   return unpack(await host.run(task, { signal: monitor.signal, onProgress }));
 }

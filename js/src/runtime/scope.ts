@@ -1,5 +1,4 @@
 import { checkLimit, limits } from "../limits.js";
-import type { Fields, Request } from "./tape.js";
 
 /** Work that calls the user's functions. It yields now and then, with the share done. */
 export type Tabulation = Generator<number, void, void>;
@@ -20,23 +19,13 @@ export class Scope {
   readonly tables = new Map<string, unknown>();
   /** A rough size of the input and the result, in bytes. */
   bytes = 0;
-  readonly #borrowed = new Set<object>();
+  /** The user's own arrays that are in the request, with their paths. */
+  readonly borrowed = new Map<object, string>();
 
   /** Puts a user's own array in the request. It is copied only if the call has to wait. */
-  borrow<T extends Float64Array | Int32Array>(array: T): T {
-    this.#borrowed.add(array);
+  borrow<T extends Float64Array | Int32Array>(array: T, path: string): T {
+    this.borrowed.set(array, path);
     return array;
-  }
-
-  /** Replaces each borrowed array with a copy, so that the user may change theirs. */
-  snapshot(request: Fields | Request[]): void {
-    if (this.#borrowed.size === 0) return;
-    const fields = request as Fields;
-    for (const [key, value] of Object.entries(fields)) {
-      if (typeof value !== "object") continue;
-      if (!ArrayBuffer.isView(value)) this.snapshot(value);
-      else if (this.#borrowed.has(value)) fields[key] = value.slice();
-    }
   }
 
   /** Refuses a result past the limit, given the numbers and typed rows in each of its stages. */

@@ -101,3 +101,20 @@ test("a module that does not load fails that call alone", async () => {
   missing = false;
   assert.equal(await attempt(), 3);
 });
+
+test("a large array is copied in turns, and a change to it meanwhile is an error", async () => {
+  const page = await browser.newPage();
+  await page.goto(home.url);
+  const seen = await page.evaluate(async () => {
+    const { solve } = await import("/browser.js");
+    const states = 3000;
+    const transitions = new Float64Array(states * states);
+    for (let s = 0; s < states; s++) transitions[s * states + s] = 1;
+    const model = { cost: new Float64Array(states).fill(2), transitions, horizon: 3 };
+    const { value } = await solve(model);
+    const pending = solve(model);
+    transitions.set([1, 0], transitions.length - 2);
+    return [value[0][states - 1], await pending.catch(({ path }) => path)];
+  });
+  assert.deepEqual(seen, [6, "model.transitions"]);
+});
