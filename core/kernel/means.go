@@ -71,24 +71,28 @@ func shortMeans[Length any](dst, spans, values, indices, x unsafe.Pointer, rows 
 	n := constant[Length]()
 	for _, r := range rows {
 		p, c := spanAt(spans, int64(r)).start(values, indices)
-		sum := term(p, c, x, n-1)
-		if n%2 == 0 {
-			sum += term(p, c, x, n-2)
+		sum := 0.0
+		if n > 1 {
+			pairs := twoTerms(p, c, x, 0)
+			if n > 3 {
+				pairs = pairs.Add(twoTerms(p, c, x, 2))
+			}
+			if n > 5 {
+				pairs = pairs.Add(twoTerms(p, c, x, 4))
+			}
+			if n > 7 {
+				pairs = pairs.Add(twoTerms(p, c, x, 6))
+			}
+			if n > 9 {
+				pairs = pairs.Add(twoTerms(p, c, x, 8))
+			}
+			if n > 11 {
+				pairs = pairs.Add(twoTerms(p, c, x, 10))
+			}
+			sum = low(pairs) + high(pairs)
 		}
-		if n > 2 {
-			sum += term(p, c, x, 0) + term(p, c, x, 1)
-		}
-		if n > 4 {
-			sum += term(p, c, x, 2) + term(p, c, x, 3)
-		}
-		if n > 6 {
-			sum += term(p, c, x, 4) + term(p, c, x, 5)
-		}
-		if n > 8 {
-			sum += term(p, c, x, 6) + term(p, c, x, 7)
-		}
-		if n > 10 {
-			sum += term(p, c, x, 8) + term(p, c, x, 9)
+		if n%2 == 1 {
+			sum += term(p, c, x, n-1)
 		}
 		setNumber(dst, int64(r), sum)
 	}
@@ -114,6 +118,9 @@ func scatteredDot(p, c, x unsafe.Pointer, n int64) float64 {
 func term(p, c, x unsafe.Pointer, k int64) float64 {
 	return float64(number(p, k) * number(x, index(c, k)))
 }
+
+// twoTerms is term for entries k and k+1.
+func twoTerms(p, c, x unsafe.Pointer, k int64) lanes { return load(p, k).Mul(twoValues(x, c, k, k+1)) }
 
 func dot(p, x unsafe.Pointer, n int64) float64 {
 	s0, s1, s2, s3 := splat(0), splat(0), splat(0), splat(0)
