@@ -13,7 +13,7 @@ import (
 
 func TestErrorBoundsMatchTheirFormulas(t *testing.T) {
 	forSeeds(t, 200, func(t *testing.T, d dice) {
-		horizon := 1 + d.IntN(4)
+		horizon := 1 + d.IntN(4) + 8*d.IntN(2)
 		if d.oneIn(5) {
 			horizon = 0
 		}

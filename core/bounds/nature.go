@@ -13,7 +13,6 @@ import (
 type nature struct {
 	*uncertainty
 	ball           *ipm.Ball
-	dynamics       *mdp.Dynamics
 	follower       *mdp.Follower
 	negated, found []float64
 	discount       float64
@@ -26,15 +25,11 @@ const longRow = 64
 
 func newNature(u *uncertainty) *nature {
 	m := u.Approximate
-	n := &nature{
+	return &nature{
 		uncertainty: u, ball: u.metric.NewBall(), discount: m.Discount,
-		dynamics: mdp.NewDynamics(m.Discount, u.pace), follower: mdp.NewFollower(m.States, m.Discount, u.pace),
-		negated: make([]float64, m.States), found: make([]float64, m.States),
+		follower: mdp.NewFollower(m.States, m.Discount, u.pace),
+		negated:  make([]float64, m.States), found: make([]float64, m.States),
 	}
-	if m.Horizon > 0 {
-		n.dynamics.Steady = &mdp.Steady{}
-	}
-	return n
 }
 
 // favour makes gain about raising the mean of v.
@@ -119,12 +114,10 @@ func (n *nature) worstAlongPolicy(v []float64, own *ownGains) {
 	kernel.Add(v, n.follower.Future, own.gains)
 }
 
-// prepareBest sets nominal to cost + D̂ v, so that nominal − gain is the least
-// over a pair's ball. It returns the most that gain can be for each unit of δ.
-func (n *nature) prepareBest(nominal, cost, v []float64) (steepest float64) {
+// oppose makes gain about lowering the mean of v. It returns the most that gain can be for each unit of δ.
+func (n *nature) oppose(v []float64) (steepest float64) {
 	kernel.Scale(n.negated, -1, v)
 	n.favour(n.negated)
-	n.dynamics.Apply(n.stage.P, v).AddTo(nominal, cost, 0)
 	return math.Min(n.discount*n.ball.Steepest(), diverged)
 }
 

@@ -31,9 +31,9 @@ type robust struct {
 	nature  *nature
 	own     struct{ u, l, g ownGains }
 	offsets sides
-	// lowCost is ĉ + ε⁻, and nominal is that plus D̂ L_{t+1}.
-	lowCost, nominal, hope []float64
-	costVersion            int
+	nominal *nominal
+	// hope is a floor under L_t(ŝ,a), at the candidates other than π̂'s action.
+	hope []float64
 }
 
 func newRobust(u *uncertainty) *robust {
@@ -45,7 +45,7 @@ func newRobust(u *uncertainty) *robust {
 		rival: make([]float64, m.States), cheapest: make([]int32, m.States),
 		contested: make([]int32, m.States), hopeful: make([]int32, m.States),
 		nature: newNature(u), offsets: newSides(m.States),
-		lowCost: make([]float64, len(u.low)), nominal: make([]float64, len(u.low)), hope: make([]float64, len(u.low)),
+		nominal: newNominal(u), hope: make([]float64, len(u.low)),
 	}
 }
 
@@ -99,22 +99,27 @@ func (r *robust) addRegret(g []float64) {
 // stepLower turns L_{t+1} into L_t, and sets rival. The inner problem is solved
 // only for an action that could change L or, given its first term carried, G.
 func (r *robust) stepLower(l, carried []float64) {
-	if r.costVersion != r.version {
-		kernel.Add(r.lowCost, r.stage.Cost, r.low)
-		r.costVersion = r.version
-	}
-	steepest := r.nature.prepareBest(r.nominal, r.lowCost, l)
-	// hope is a floor under L_t(ŝ,a), at the candidates other than π̂'s action.
-	kernel.SumScaled(r.hope, r.nominal, -steepest, r.delta)
+	steepest := r.nature.oppose(l)
+	// A floor that is loose by a small part of nature's reach leaves few more rivals to try.
+	shift := r.nominal.set(l, steepest*maximum(r.takenDelta)/8)
+	kernel.SumScaled(r.hope, r.nominal.table, -steepest, r.delta)
 	if r.candidates != nil {
 		kernel.Add(r.hope, r.hope, r.barred)
 	}
 	if !r.own.l.holdFor(r.uncertainty, l) {
 		r.nature.findOwn(&r.own.l)
 	}
-	for cell, gain := range r.own.l.gains {
-		pair := r.taken[cell]
-		l[cell], r.hope[pair] = r.barred[pair]+r.nominal[pair]-gain, infinity
+	own := r.nature.follower
+	own.Apply(r.stage, l, r.plan.policy)
+	kernel.Subtract(l, own.Future, r.own.l.gains)
+	for cell, pair := range r.taken {
+		l[cell] += r.nominal.cost[pair]
+		r.hope[pair] = infinity
+	}
+	if r.candidates != nil {
+		for cell, pair := range r.taken {
+			l[cell] += r.barred[pair]
+		}
 	}
 	// A rival matters only below bar.
 	bar := r.offsets.lower
@@ -123,44 +128,15 @@ func (r *robust) stepLower(l, carried []float64) {
 		kernel.Subtract(bar, r.u, carried)
 		kernel.Max(bar, bar, l)
 	}
-	r.findRivals(bar, l)
+	r.findRivals(bar, l, shift)
 	kernel.Min(l, l, r.rival)
-}
-
-// findRivals sets rival and cheapest. The most hopeful rival is tried first, and mostly rules out the rest.
-func (r *robust) findRivals(bar, own []float64) {
-	actions, hope := r.stage.Actions, r.hope
-	kernel.RowMin(r.rival, hope)
-	kernel.FirstAtMost(r.cheapest, hope, r.rival)
-	kernel.Subtract(r.rival, r.rival, bar)
-	r.contested = kernel.Drain(r.contested, r.rival, 0, 0)
-	r.hopeful = r.hopeful[:len(r.contested)]
-	for k, cell := range r.contested {
-		r.hopeful[k] = cell*int32(actions) + r.cheapest[cell]
-	}
-	kernel.Fill(r.rival, infinity)
-	copy(r.cheapest, r.taken)
-	for k, gain := range r.nature.gains(r.hopeful) {
-		cell, pair := int(r.contested[k]), int(r.hopeful[k])
-		for next, end := cell*actions, (cell+1)*actions; ; pair, gain = next, r.nature.gain(next) {
-			if value := r.nominal[pair] - gain; value < bar[cell] {
-				if bar[cell], r.rival[cell] = value, value; value < own[cell] {
-					r.cheapest[cell] = int32(pair)
-				}
-			}
-			hope[pair] = infinity
-			if next += kernel.FirstBelow(hope[next:end], bar[cell]); next == end {
-				break
-			}
-		}
-		r.pace.Spend(10 + actions)
-	}
 }
 
 // ruleOut marks each pair with L_t(ŝ,a) > U_t(ŝ), since then Q*(s,a) > V*(s). It follows stepLower.
 func (r *robust) ruleOut() []uint8 {
-	marks := slices.Repeat([]uint8{1}, len(r.nominal))
-	for pair, nominal := range r.nominal {
+	r.nominal.refresh()
+	marks := slices.Repeat([]uint8{1}, len(r.hope))
+	for pair, nominal := range r.nominal.table {
 		u := r.u[pair/r.stage.Actions]
 		if r.stage.Allows(pair) && nominal-r.nature.gain(pair) <= u+1e3*rounding*max(u, -u) {
 			marks[pair] = 0

@@ -45,7 +45,7 @@ func (r *robust) settle(tolerance float64) {
 	kernel.Shift(r.u, r.u, tail*greatest)
 
 	least, _ := r.approach(r.l, spread, func(l []float64) { r.stepLower(l, nil) }, func() []float64 {
-		return r.solveChoice(r.l, tolerance, func(cell int) (int, float64) { return int(r.cheapest[cell]), r.lowCost[r.cheapest[cell]] })
+		return r.solveChoice(r.l, tolerance, func(cell int) (int, float64) { return int(r.cheapest[cell]), r.nominal.cost[r.cheapest[cell]] })
 	})
 	kernel.Shift(r.l, r.l, tail*least)
 

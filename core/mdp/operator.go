@@ -36,6 +36,13 @@ func (d *Dynamics) Apply(p *kernel.Matrix, v []float64) kernel.RowMeans {
 	return p.Gather(d.means)
 }
 
+// At returns D v, which is right only at the given pairs.
+func (d *Dynamics) At(p *kernel.Matrix, v []float64, pairs []int32) kernel.RowMeans {
+	rows := d.noRows(p)
+	rows.AddChosen(pairs, 0)
+	return d.applyIn(p, v, rows)
+}
+
 func (d *Dynamics) noRows(p *kernel.Matrix) *kernel.RowSet {
 	if d.rowsOf != p {
 		d.rows, d.rowsOf = p.NewRowSet(), p

@@ -1,0 +1,86 @@
+package bounds
+
+import (
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// nominal is ĉ + ε⁻ + D̂ L_{t+1}: what L_t(ŝ,a) would be if nature had no choice.
+//
+// Most pairs need only a floor under it, to be ruled out. For any earlier L′,
+//
+//	D̂ L ≥ D̂ L′ + γ min(L − L′)
+//
+// So while L changes by nearly a constant, the last full table serves, and only
+// the pairs that matter are multiplied.
+type nominal struct {
+	*uncertainty
+	cost []float64
+	// table is the nominal value for L′ = base. It is stale if L has moved on.
+	table, base []float64
+	stale       bool
+	tableFor    int // The version of the errors.
+
+	l, change, found []float64
+	all, some        *mdp.Dynamics
+}
+
+func newNominal(u *uncertainty) *nominal {
+	m := u.Approximate
+	vector := func() []float64 { return make([]float64, m.States) }
+	return &nominal{
+		uncertainty: u, cost: make([]float64, len(u.low)), table: make([]float64, len(u.low)),
+		base: vector(), l: vector(), change: vector(), found: vector(),
+		all: mdp.NewDynamics(m.Discount, u.pace), some: mdp.NewDynamics(m.Discount, u.pace),
+	}
+}
+
+// set moves to a new L, and returns what to add to table to make it a floor, which is at most slack too low.
+func (n *nominal) set(l []float64, slack float64) (shift float64) {
+	copy(n.l, l)
+	kernel.Subtract(n.change, l, n.base)
+	least, greatest := kernel.Range(n.change)
+	discount := n.Approximate.Discount
+	if n.stale = true; n.tableFor == n.version && discount*(greatest-least) <= slack {
+		return discount * least
+	}
+	n.refresh()
+	return 0
+}
+
+// refresh makes table exact.
+func (n *nominal) refresh() {
+	if n.tableFor != n.version {
+		kernel.Add(n.cost, n.stage.Cost, n.low)
+	}
+	if n.stale {
+		n.all.Apply(n.stage.P, n.l).AddTo(n.table, n.cost, 0)
+		copy(n.base, n.l)
+	}
+	n.stale, n.tableFor = false, n.version
+}
+
+// of returns the nominal values of some pairs, at most one for each cell. It is good until the next call.
+func (n *nominal) of(pairs []int32) []float64 {
+	found := n.found[:len(pairs)]
+	if !n.stale {
+		for k, pair := range pairs {
+			found[k] = n.table[pair]
+		}
+		return found
+	}
+	future := n.some.At(n.stage.P, n.l, pairs)
+	for k, pair := range pairs {
+		found[k] = n.cost[pair] + future.At(int(pair))
+	}
+	return found
+}
+
+// at returns the nominal value of one pair.
+func (n *nominal) at(pair int) float64 {
+	if !n.stale {
+		return n.table[pair]
+	}
+	n.pace.Spend(n.stage.P.Longest())
+	return n.cost[pair] + n.Approximate.Discount*n.stage.P.Mean(pair, n.l)
+}

@@ -1,0 +1,36 @@
+package bounds
+
+import "mdpbounds/core/kernel"
+
+// findRivals sets rival and cheapest, given what is still to be added to hope.
+// The most hopeful rival is tried first, and mostly rules out the rest.
+func (r *robust) findRivals(bar, own []float64, shift float64) {
+	actions, hope := r.stage.Actions, r.hope
+	kernel.RowMin(r.rival, hope)
+	kernel.FirstAtMost(r.cheapest, hope, r.rival)
+	kernel.Subtract(r.rival, r.rival, bar)
+	r.contested = kernel.Drain(r.contested, r.rival, -shift, 0)
+	r.hopeful = r.hopeful[:len(r.contested)]
+	for k, cell := range r.contested {
+		r.hopeful[k] = cell*int32(actions) + r.cheapest[cell]
+	}
+	kernel.Fill(r.rival, infinity)
+	copy(r.cheapest, r.taken)
+	values := r.nominal.of(r.hopeful)
+	kernel.Subtract(values, values, r.nature.gains(r.hopeful))
+	for k, value := range values {
+		cell, pair := int(r.contested[k]), int(r.hopeful[k])
+		for next, end := cell*actions, (cell+1)*actions; ; pair, value = next, r.nominal.at(next)-r.nature.gain(next) {
+			if value < bar[cell] {
+				if bar[cell], r.rival[cell] = value, value; value < own[cell] {
+					r.cheapest[cell] = int32(pair)
+				}
+			}
+			hope[pair] = infinity
+			if next += kernel.FirstBelow(hope[next:end], bar[cell]-shift); next == end {
+				break
+			}
+		}
+		r.pace.Spend(10 + actions)
+	}
+}
