@@ -1,7 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../test/browser/chromium.mjs";
 
 const near = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -17,8 +16,7 @@ export async function openPage(module) {
     external: ["mdp-bounds"],
     write: false,
   });
-  const executablePath = execFileSync(near("../scripts/chromium.sh"), { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launchChromium();
   const context = await browser.newContext();
   const imports = JSON.stringify({ imports: { "mdp-bounds": "/browser.js" } });
   const made = {
