@@ -41,7 +41,8 @@ func (n *nominal) set(l []float64, slack float64) (shift float64) {
 	kernel.Subtract(n.change, l, n.base)
 	least, greatest := kernel.Range(n.change)
 	discount := n.Approximate.Discount
-	if n.stale = true; n.tableFor == n.version && discount*(greatest-least) <= slack {
+	n.stale = true
+	if n.tableFor == n.version && discount*(greatest-least) <= slack {
 		return discount * least
 	}
 	n.refresh()

@@ -32,7 +32,7 @@ func NewFollower(states int, discount float64, pace *kernel.Pace) *Follower {
 }
 
 // ReuseProducts lets Apply reuse a product once v is Steady.
-func (f *Follower) ReuseProducts() { f.dynamics.Steady = &Steady{} }
+func (f *Follower) ReuseProducts() { f.dynamics.steady = &Steady{} }
 
 // Apply sets Cost and Future.
 func (f *Follower) Apply(stage *Stage, v []float64, policy []int32) {

@@ -15,8 +15,8 @@ type Dynamics struct {
 	means      []float64
 	rows       *kernel.RowSet
 	rowsOf     *kernel.Matrix
-	// Steady, if not nil, lets Apply reuse its last product.
-	Steady *Steady
+	// steady, if not nil, lets Apply reuse its last product.
+	steady *Steady
 }
 
 // NewDynamics returns D for a discount.
@@ -27,7 +27,7 @@ func NewDynamics(discount float64, pace *kernel.Pace) *Dynamics {
 // Apply returns D v. The result is good until the next call.
 func (d *Dynamics) Apply(p *kernel.Matrix, v []float64) kernel.RowMeans {
 	d.prepare(p, v)
-	if shifts, reusable := d.Steady.Shifts(p, d.discounted); reusable {
+	if shifts, reusable := d.steady.Shifts(p, d.discounted); reusable {
 		kernel.Shift(d.means, d.means, shifts[0])
 		d.pace.Spend(len(d.means))
 	} else {
@@ -53,7 +53,7 @@ func (d *Dynamics) noRows(p *kernel.Matrix) *kernel.RowSet {
 
 func (d *Dynamics) applyIn(p *kernel.Matrix, v []float64, rows *kernel.RowSet) kernel.RowMeans {
 	d.prepare(p, v)
-	d.Steady.Forget()
+	d.steady.Forget()
 	p.MeansIn(d.means, d.discounted, rows, d.pace)
 	return p.Gather(d.means)
 }

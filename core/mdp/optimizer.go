@@ -63,7 +63,7 @@ func NewOptimizer(states int, discount, unit float64, pace *kernel.Pace) *Optimi
 }
 
 // ReuseProducts lets Step reuse a product once the values are Steady.
-func (o *Optimizer) ReuseProducts() { o.dynamics.Steady = &Steady{} }
+func (o *Optimizer) ReuseProducts() { o.dynamics.steady = &Steady{} }
 
 // Step sets Value and Policy from the next values, which may be Value itself.
 func (o *Optimizer) Step(stage *Stage, next []float64) {
@@ -85,7 +85,7 @@ func (o *Optimizer) Step(stage *Stage, next []float64) {
 		}
 		if o.follower == nil {
 			o.follower = NewFollower(len(next), o.dynamics.discount, o.dynamics.pace)
-			if o.dynamics.Steady != nil {
+			if o.dynamics.steady != nil {
 				o.follower.ReuseProducts()
 			}
 		}

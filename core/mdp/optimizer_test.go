@@ -102,7 +102,7 @@ func TestReusedProductsStayAccurate(t *testing.T) {
 		for step := range 200 {
 			reusing.Step(stage, reusing.Value)
 			plain.Step(stage, plain.Value)
-			reuses += min(1, reusing.dynamics.Steady.reuses)
+			reuses += min(1, reusing.dynamics.steady.reuses)
 			for s, want := range plain.Value {
 				if got := reusing.Value[s]; math.Abs(got-want) > 5e-14*want || reusing.Policy[s] != plain.Policy[s] {
 					t.Fatalf("scale %v, step %d, state %d: %v, not %v", scale, step, s, got, want)
