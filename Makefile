@@ -29,10 +29,11 @@ $(INSTALLED): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund >&2
 	@touch $@
 
-js/dist/mdp-bounds.wasm: $(GO_SOURCES)
+js/dist/mdp-bounds.wasm: $(GO_SOURCES) $(wildcard js/scripts/module/*)
 	$(WASM) go build -ldflags='-s -w' $(foreach package,$(COLD_PACKAGES),-gcflags='mdpbounds/$(package)=-l') -o $@.linked ./wasm
-	node js/scripts/shrink-module.mjs $@.linked $@
-	@rm $@.linked
+	node js/scripts/direct-jumps.mjs $@.linked $@.direct
+	node js/scripts/shrink-module.mjs $@.direct $@
+	@rm $@.linked $@.direct
 
 js/dist/node.js: $(JS_SOURCES) $(INSTALLED) js/dist/mdp-bounds.wasm
 	node js/scripts/bundle.mjs "$$(go env GOROOT)"

@@ -1,0 +1,22 @@
+// Go's linker cuts the data at every run of zeros, into tens of thousands of pieces, whose offsets gzip cannot shrink.
+import { op, rewriteSection, section, signed, withLength } from "./bytes.mjs";
+import { dropLineTables } from "./line-tables.mjs";
+
+/** Returns a module with its data in one segment, and without line numbers. */
+export function withSmallData(module) {
+  return rewriteSection(module, section.data, (reader) => {
+    const segments = reader.list(() => readSegment(reader));
+    const start = segments.reduce((least, { address }) => Math.min(least, address), Infinity);
+    const end = segments.reduce((most, { address, data }) => Math.max(most, address + data.length), 0);
+    const memory = Buffer.alloc(end - start);
+    for (const { address, data } of segments) memory.set(data, address - start);
+    dropLineTables(memory);
+    return Buffer.concat([Buffer.from([1, 0, op.i32Const, ...signed(start), op.end]), withLength(memory)]);
+  });
+}
+
+function readSegment(reader) {
+  const [active, { code, argument: address }] = [reader.byte() === 0, reader.instruction(), reader.instruction()];
+  if (!active || code !== op.i32Const) throw new Error("a data segment is not at a constant address");
+  return { address, data: reader.take(reader.number()) };
+}
