@@ -6,6 +6,8 @@ import { isList, isRecord, type List } from "./basic.js";
 /** One level of a table: its length, and what its entries stand for. */
 export type Axis = readonly [length: number, each: string];
 
+export const sizeOf = (axes: readonly Axis[]) => axes.reduce((product, [length]) => product * length, 1);
+
 export interface Reading {
   /** The number that null stands for, as an entry or as a whole row. Otherwise null is refused. */
   nullAs?: number;
@@ -53,7 +55,7 @@ export function numbers(
   axes: readonly Axis[],
   reading: Reading = {},
 ): Float64Array {
-  const total = axes.reduce((product, [length]) => product * length, 1);
+  const total = sizeOf(axes);
   if (
     axes.length > 1 &&
     shapeOf(value).length === 1 &&
@@ -65,30 +67,48 @@ export function numbers(
   checkAxis(value, path, axes[0] as Axis);
   if (value instanceof Float64Array) return scope.borrow(value, path);
   const flat = new Float64Array(total);
+  const [width] = axes.at(-1) as Axis;
+  eachRow(value, path, axes, reading, (row, items, here) => {
+    if (items) copyRow(flat, row * width, items, here, reading.nullAs);
+    else flat.fill(reading.nullAs as number, row * width, (row + 1) * width);
+  });
+  return flat;
+}
+
+/** Checks the lengths of nested lists, and passes on each innermost row in order, or null where that may stand for it. */
+export function eachRow(
+  value: unknown,
+  path: string,
+  axes: readonly Axis[],
+  reading: Reading,
+  take: (row: number, items: List | null, path: () => string) => void,
+): void {
   const place: number[] = [];
   const here = () => path + place.map((index) => `[${index}]`).join("");
-  const fill = (level: unknown, at: number, size: number) => {
+  const visit = (level: unknown, first: number, rows: number) => {
     const axis = axes[place.length] as Axis;
     const innermost = place.length === axes.length - 1;
-    if (innermost && reading.skip?.(at / size)) return;
-    if (level === null && reading.nullAs !== undefined) return void flat.fill(reading.nullAs, at, at + size);
+    if (innermost && reading.skip?.(first)) return;
+    if (level === null && reading.nullAs !== undefined) {
+      for (let row = first; row < first + rows; row++) take(row, null, here);
+      return;
+    }
     const items = isList(level) && level.length === axis[0] ? level : checkAxis(level, here(), axis);
-    if (innermost) return copyRow(flat, at, items, here, reading.nullAs);
-    const inner = size / items.length;
+    if (innermost) return take(first, items, here);
+    const inner = rows / items.length;
     const depth = place.push(0) - 1;
     for (let i = 0; i < items.length; i++) {
       place[depth] = i;
       try {
-        fill(items[i], at + i * inner, inner);
+        visit(items[i], first + i * inner, inner);
       } catch (fault) {
         if (!reading.excuse || depth !== axes.length - 2) throw fault;
-        reading.excuse(at / inner + i, fault);
+        reading.excuse(first + i, fault);
       }
     }
     place.pop();
   };
-  fill(value, 0, total);
-  return flat;
+  visit(value, 0, sizeOf(axes.slice(0, -1)));
 }
 
 function copyRow(flat: Float64Array, at: number, row: List, path: () => string, nullAs: number | undefined) {
@@ -99,8 +119,8 @@ function copyRow(flat: Float64Array, at: number, row: List, path: () => string, 
   }
 }
 
-// Apart from copyRow, whose loop would otherwise allocate a closure's scope on every turn.
-function entryAt(item: unknown, path: () => string, i: number, nullAs: number | undefined): number {
+// Apart from the loops over a row, which would otherwise allocate a closure's scope on every turn.
+export function entryAt(item: unknown, path: () => string, i: number, nullAs: number | undefined): number {
   return entry(item, () => `${path()}[${i}]`, nullAs);
 }
 

@@ -3,7 +3,7 @@ import { invalid } from "../errors.js";
 import { checkLimit, limits } from "../limits.js";
 import type { Scope } from "../runtime/scope.js";
 import type { Fields } from "../runtime/tape.js";
-import { type Axis, checkAxis, entry, numbers, shapeOf } from "./arrays.js";
+import { type Axis, checkAxis, entry, numbers, shapeOf, sizeOf } from "./arrays.js";
 import { choice, fields, finite, given, isList, isRecord, optional } from "./basic.js";
 import { axesOf } from "./model.js";
 import type { Sizes } from "./outline.js";
@@ -77,7 +77,7 @@ function readDeviation(scope: Scope, value: unknown, path: string, axes: Axis[])
 function readSpread(scope: Scope, value: unknown, path: string, axes: Axis[]): Float64Array | undefined {
   if (!given(value)) return undefined;
   if (!isList(value)) return Float64Array.of(entry(value, () => path));
-  const pairs = axes.reduce((product, [length]) => product * length, 1);
+  const pairs = sizeOf(axes);
   if (axes.length === 1 || (shapeOf(value).length === 1 && value.length !== pairs))
     return numbers(scope, value, path, axes.slice(0, 1));
   // The module refuses NaN wherever the pair is allowed.

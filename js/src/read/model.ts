@@ -1,6 +1,7 @@
 // A model's tables, as the request that wasm/calls/model.go reads.
 import { invalid } from "../errors.js";
 import type { Scope, Tabulation } from "../runtime/scope.js";
+import { scratch } from "../runtime/scratch.js";
 import type { Fields } from "../runtime/tape.js";
 import { type Axis, entry, numbers, type Reading, shapeOf } from "./arrays.js";
 import { ask, flag, given, optional } from "./basic.js";
@@ -82,7 +83,7 @@ export function readCost(scope: Scope, { value, path }: Part, outline: Outline):
   if (value !== undefined && typeof value !== "function") {
     return { path: name, pairs: numbers(scope, value, path, axesOf(outline).slice(0, 2), { nullAs }) };
   }
-  const pairs = new Float64Array(states * actions);
+  const pairs = scratch(Float64Array, states * actions);
   const cost = { path: name, pairs };
   if (value) {
     tabulated.add(cost);

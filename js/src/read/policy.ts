@@ -2,7 +2,7 @@ import { invalid, show } from "../errors.js";
 import { checkLimit, limits } from "../limits.js";
 import type { Scope } from "../runtime/scope.js";
 import type { Fields } from "../runtime/tape.js";
-import { type Axis, integers, numbers, shapeOf } from "./arrays.js";
+import { type Axis, integers, numbers, shapeOf, sizeOf } from "./arrays.js";
 import { fields, given, isList, type List } from "./basic.js";
 import { axesOf } from "./model.js";
 import type { Sizes } from "./outline.js";
@@ -41,7 +41,7 @@ function readKind(scope: Scope, kind: "actions" | "probabilities", value: unknow
   const shape = shapeOf(value);
   // A single stage serves for all, so a policy found with no horizon can be tried over one.
   if (shape.length > axes.length) axes.unshift([shape[0] === 1 ? 1 : (model.horizon ?? 1), "stage"]);
-  const size = axes.reduce((product, [length]) => product * length, 1);
+  const size = sizeOf(axes);
   checkLimit(path, size, limits.result, "entries", "Give one stage that serves for all.");
   scope.bytes += 8 * size;
   return kind === "actions"

@@ -3,8 +3,9 @@ import { invalid, show } from "../errors.js";
 import { checkLimit, limits } from "../limits.js";
 import type { Scope, Tabulation } from "../runtime/scope.js";
 import type { Fields } from "../runtime/tape.js";
-import { type Axis, entry, integers, numbers, type Reading } from "./arrays.js";
-import { ask, fields, given, isList, isRecord, list, whole } from "./basic.js";
+import { type Axis, eachRow, entry, entryAt, integers, numbers, type Reading, sizeOf } from "./arrays.js";
+import { ask, fields, given, isList, isRecord, type List, list, whole } from "./basic.js";
+import { GrowingRows } from "./growing.js";
 
 /** How many numbers a matrix stores, so far as its form tells before it is read. */
 export function storedSize(value: unknown, rows: number, columns: number): number {
@@ -33,14 +34,13 @@ export function readRows(
 ): Fields {
   if (!isRecord(value)) {
     scope.tables.set(path, value);
+    // Costs are kept whole: null forbids a pair only if it stands for every next state.
+    if (!reading.nullAs && mostlyZeros(value, axes)) return withoutZeros(value, path, axes, reading);
     return { data: numbers(scope, value, path, axes, reading) };
   }
   const sparse = fields(value, path, ["indptr", "indices", "data", "rowOf"]);
   const rowAxes = axes.slice(0, -1);
-  const rows: Axis = [
-    rowAxes.reduce((product, [length]) => product * length, 1),
-    rowAxes.map(([, each]) => each).join(" and "),
-  ];
+  const rows: Axis = [sizeOf(rowAxes), rowAxes.map(([, each]) => each).join(" and ")];
   const entries: Axis = [list(sparse.data, `${path}.data`, "numbers").length, "entry of data"];
   const shared = given(sparse.rowOf);
   const offsets = shared ? list(sparse.indptr, `${path}.indptr`, "offsets").length : rows[0] + 1;
@@ -58,6 +58,41 @@ export function readRows(
   };
 }
 
+/** A table with fewer entries is not worth a look for zeros. */
+const leastWorthThinning = 1 << 14;
+
+/** Judges nested rows by a few of them. A wrong guess costs only time and space. */
+function mostlyZeros(table: unknown, axes: readonly Axis[]): boolean {
+  if (sizeOf(axes) < leastWorthThinning) return false;
+  const samples = 8;
+  let [zeros, others] = [0, 0];
+  for (let k = 0; k < samples; k++) {
+    let row = table;
+    for (const [length] of axes.slice(0, -1))
+      row = Array.isArray(row) ? row[Math.floor(((k + 0.5) * length) / samples)] : undefined;
+    if (!isList(row) || row.length !== axes.at(-1)?.[0]) continue;
+    for (let i = 0; i < row.length; i++) row[i] === 0 ? zeros++ : others++;
+  }
+  return zeros > 7 * others;
+}
+
+function withoutZeros(table: unknown, path: string, axes: readonly Axis[], reading: Reading): Fields {
+  const rows = new GrowingRows(sizeOf(axes.slice(0, -1)));
+  eachRow(table, path, axes, reading, (row, items, here) => {
+    if (!items) return;
+    rows.begin(row, items.length);
+    addNonzeros(rows, items, here, reading.nullAs);
+  });
+  return rows.finish();
+}
+
+function addNonzeros(rows: GrowingRows, items: List, path: () => string, nullAs: number | undefined) {
+  for (let i = 0; i < items.length; i++) {
+    const item = items[i];
+    if (item !== 0) rows.add(i, typeof item === "number" ? item : entryAt(item, path, i, nullAs));
+  }
+}
+
 /** Fills `rows` with the sparse rows of `(s, a) => [[next, probability], …]`. */
 export function* tabulateRows(
   scope: Scope,
@@ -68,69 +103,37 @@ export function* tabulateRows(
   skip: (pair: number) => boolean,
 ): Tabulation {
   const pairs = states * actions;
-  const indptr = new Int32Array(pairs + 1);
-  const table = new GrowingRows(path, states);
-  for (let pair = 0; pair < pairs; pair++) {
+  const table = new GrowingRows(pairs);
+  const addRow = (pair: number) => {
     const s = Math.floor(pair / actions);
     const a = pair % actions;
-    if (!skip(pair)) table.add(ask(successors, path, s, a), s, a);
-    indptr[pair + 1] = table.length;
+    const moves = ask(successors, path, s, a);
+    if (!isList(moves)) throw misshapen(moves, `${path}[${s}][${a}]`);
+    checkStored(path, table.length + moves.length);
+    table.begin(pair, moves.length);
+    for (let k = 0; k < moves.length; k++) {
+      const move = moves[k];
+      if (!isList(move) || move.length !== 2) throw misshapen(move, `${path}[${s}][${a}][${k}]`);
+      const next = move[0];
+      const probability = move[1];
+      const sound = typeof next === "number" && next >>> 0 === next && next < states && typeof probability === "number";
+      if (!sound) checkMove(next, probability, `${path}[${s}][${a}][${k}]`, states);
+      table.add(next as number, Number(probability));
+    }
+  };
+  for (let pair = 0; pair < pairs; pair++) {
+    if (!skip(pair)) addRow(pair);
     if (pair % 16 === 15) yield pair / pairs;
   }
   scope.bytes += 12 * table.length;
-  Object.assign(rows, {
-    indptr,
-    indices: table.indices.subarray(0, table.length),
-    data: table.data.subarray(0, table.length),
-  });
+  Object.assign(rows, table.finish());
 }
 
-class GrowingRows {
-  indices = new Int32Array(64);
-  data = new Float64Array(64);
-  length = 0;
-  readonly #path: string;
-  readonly #states: number;
+function checkMove(next: unknown, probability: unknown, path: string, states: number) {
+  whole(next, `${path}[0]`, 0, states - 1);
+  entry(probability, () => `${path}[1]`);
+}
 
-  constructor(path: string, states: number) {
-    this.#path = path;
-    this.#states = states;
-  }
-
-  add(moves: unknown, s: number, a: number): void {
-    if (!isList(moves)) throw this.#misshapen(moves, `[${s}][${a}]`);
-    if (this.length + moves.length > this.data.length) this.#grow(this.length + moves.length);
-    for (let k = 0; k < moves.length; k++) {
-      const move = moves[k];
-      if (!isList(move) || move.length !== 2) throw this.#misshapen(move, `[${s}][${a}][${k}]`);
-      const next = move[0];
-      const probability = move[1];
-      const sound =
-        typeof next === "number" && next >>> 0 === next && next < this.#states && typeof probability === "number";
-      if (!sound) this.#check(next, probability, `${this.#path}[${s}][${a}][${k}]`);
-      this.indices[this.length] = next as number;
-      this.data[this.length++] = Number(probability);
-    }
-  }
-
-  #check(next: unknown, probability: unknown, path: string) {
-    whole(next, `${path}[0]`, 0, this.#states - 1);
-    entry(probability, () => `${path}[1]`);
-  }
-
-  #misshapen(found: unknown, place: string) {
-    return invalid(
-      this.#path + place,
-      `is ${show(found)}. The function must return a list of [next, probability] pairs.`,
-    );
-  }
-
-  #grow(needed: number) {
-    checkStored(this.#path, needed);
-    const capacity = Math.min(2 * needed, limits.transitions);
-    const [indices, data] = [new Int32Array(capacity), new Float64Array(capacity)];
-    indices.set(this.indices);
-    data.set(this.data);
-    Object.assign(this, { indices, data });
-  }
+function misshapen(found: unknown, path: string) {
+  return invalid(path, `is ${show(found)}. The function must return a list of [next, probability] pairs.`);
 }

@@ -1,5 +1,6 @@
 import { newGo } from "go-runtime";
 import { MdpError, messageOf } from "../errors.js";
+import { move } from "./scratch.js";
 import { type Bulk, type BulkKind, decode, encode, type Fields, type Reply } from "./tape.js";
 import { timeLeft } from "./turns.js";
 
@@ -53,7 +54,10 @@ export class Instance {
       const send = (array: Float64Array | Int32Array | number[]) => {
         const ints = array instanceof Int32Array;
         const pointer = (ints ? go.reserveInts(array.length) : go.reserveFloats(array.length)) >>> 0;
-        new (ints ? Int32Array : Float64Array)(go.mem.buffer, pointer, array.length).set(array);
+        const room = new (ints ? Int32Array : Float64Array)(go.mem.buffer, pointer, array.length);
+        // The request of a load is kept, to restore the handle from.
+        if (Array.isArray(array) || request.call === "load") room.set(array);
+        else move(array, room);
       };
       send(encode(request, send));
       go.begin(++this.#lastJob);

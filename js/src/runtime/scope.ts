@@ -1,4 +1,5 @@
 import { checkLimit, limits } from "../limits.js";
+import { isScratch } from "./scratch.js";
 
 /** Work that calls the user's functions. It yields now and then, with the share done. */
 export type Tabulation = Generator<number, void, void>;
@@ -24,6 +25,8 @@ export class Scope {
 
   /** Puts a user's own array in the request. It is copied only if the call has to wait. */
   borrow<T extends Float64Array | Int32Array>(array: T, path: string): T {
+    // In a resizable buffer it would be taken for scratch, and used up.
+    if (isScratch(array)) return array.slice() as T;
     this.borrowed.set(array, path);
     return array;
   }
