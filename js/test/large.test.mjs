@@ -1,7 +1,7 @@
 // Inputs large enough for the shim to read them another way: without their zeros, or into memory that it gives back.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { learn, load, solve } from "mdp-bounds";
+import { learn, load, solve, toCSV } from "mdp-bounds";
 import { plain, randomModel, refuses, seeded } from "./support.mjs";
 
 const sparseModel = () => randomModel(seeded(1), 120, 2);
@@ -71,4 +71,12 @@ test("the user's own array in a resizable buffer is left as it was", async () =>
   const cost = new Float64Array(new ArrayBuffer(16, { maxByteLength: 64 })).fill(3);
   const { value } = await solve({ states: 2, actions: 1, cost, transitions: (s) => [[s, 1]], horizon: 1 });
   assert.deepEqual([...value[0], ...cost], [3, 3, 3, 3]);
+});
+
+test("a long CSV has every line once, in order", () => {
+  const values = Float64Array.from({ length: 2500 }, (_, s) => s / 4);
+  assert.equal(
+    toCSV({ value: [values] }),
+    `stage,state,value\n${Array.from(values, (x, s) => `0,${s},${x}\n`).join("")}`,
+  );
 });

@@ -67,9 +67,10 @@ interface Column {
 function columnsOf([name, value]: Field, names: Names): Column[] {
   if (depthOf(value) === 2) {
     const table = value as number[][];
+    const named = holdsActions.test(name);
     const cell: Column["cell"] = (t, s) => {
       const entry = table[t]?.[s];
-      return entry !== undefined && holdsActions.test(name) ? names.action(entry) : entry;
+      return entry !== undefined && named ? names.action(entry) : entry;
     };
     return [{ title: name, cell }];
   }

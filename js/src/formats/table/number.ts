@@ -10,7 +10,7 @@ const grouped = /^[-+]?[1-9]\d{0,2}([.,' ’])(?:\d{2,3}\1)*\d{3}(?:([.,])\d*)?$
 /** `mark` is asked for the decimal mark only where the cell could be read in two ways. NaN if it is no number. */
 export function readNumber(cell: string, mark: (digits: string) => Mark): number {
   const pointed = cell.replace(",", ".");
-  if (plain.test(pointed) && !twoWays.test(cell)) return Number(pointed);
+  if (plain.test(pointed) && !twoWays.test(cell)) return Number.parseFloat(pointed);
   const { parts, scale } = undress(cell);
   const [top = Number.NaN, bottom = 1] = parts.map((digits) => readDigits(digits, mark));
   return parts.length > 2 || bottom === 0 ? Number.NaN : top / bottom / scale;

@@ -13,7 +13,8 @@ export class Numbering {
   readonly labels: Label[] = [];
   /** The line on which each label first appears. */
   readonly lines: number[] = [];
-  readonly #indexOf = new Map<string, number>();
+  /** Unlike a Map, an object finds labels such as "17" by their number, which is several times quicker. */
+  readonly #indexOf: Record<string, number> = Object.create(null);
   readonly #key: string;
   readonly #fixed: boolean;
 
@@ -34,7 +35,7 @@ export class Numbering {
   }
 
   find(label: string): number | undefined {
-    return this.#indexOf.get(label) ?? this.#indexOf.get(keyOf(label));
+    return this.#indexOf[label] ?? this.#indexOf[keyOf(label)];
   }
 
   number(label: string, line: number): number {
@@ -86,7 +87,7 @@ export class Numbering {
   }
 
   #add(label: Label, line: number): number {
-    this.#indexOf.set(keyOf(String(label)), this.labels.length);
+    this.#indexOf[keyOf(String(label))] = this.labels.length;
     this.lines.push(line);
     return this.labels.push(label) - 1;
   }

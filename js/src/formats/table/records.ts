@@ -10,10 +10,12 @@ const numeric = ["probability", "cost", "reward", "count"] as const;
 function eachRow(text: string, header: Header, visit: (cells: string[], line: number) => void): void {
   const { state = 0 } = header.columns;
   const titles = header.cells.map(tidy);
+  const quotes = text.includes('"');
   let next = header.line;
   dsvFormat(header.separator).parseRows(text.slice(header.offset), (raw) => {
     const line = next++;
-    for (const cell of raw) if (cell.includes("\n") || cell.includes("\r")) next += cell.split(/\r\n?|\n/).length - 1;
+    // Only a quoted cell can span lines.
+    if (quotes) for (const cell of raw) if (/[\r\n]/.test(cell)) next += cell.split(/\r\n?|\n/).length - 1;
     const cells = raw.map(tidy);
     // The header comes again where files have been joined.
     const isHeader = cells[state] === titles[state] && String(cells) === String(titles);
@@ -62,7 +64,8 @@ export class Row {
   }
 
   cell(column: Column): string {
-    return this.#cells[this.#header.columns[column] ?? -1] ?? "";
+    const place = this.#header.columns[column];
+    return place === undefined ? "" : (this.#cells[place] ?? "");
   }
 
   label(column: Column): string {

@@ -71,7 +71,7 @@ export function pairName({ states, actions }: Steps, s: number, a: number): stri
 
 function isTerminated(row: Row): boolean {
   const cell = row.cell("terminated");
-  if (/^(false|no|0|0\.0)?$/i.test(cell)) return false;
+  if (cell === "" || /^(false|no|0|0\.0)$/i.test(cell)) return false;
   if (/^(true|yes|1|1\.0)$/i.test(cell)) return true;
   throw row.fault("terminated", "Give true or false, or 1 or 0: whether the step ends the episode.");
 }
