@@ -5,7 +5,7 @@
 //
 //	reserveFloats, reserveInts   room for each array of the request, the tape last
 //	begin                        makes a job of them
-//	advance                      runs it for a while, until it says that it is done
+//	advance                      runs it for a while, until it says that it is done; see also outlet.go
 //	replyFloats, replyInts, …    where each array of the reply lies
 //	end                          forgets the job, and cancels it if it is not done
 package main
@@ -20,7 +20,7 @@ import (
 var (
 	inbox wire.Arrays
 	jobs  = map[int32]*calls.Job{}
-	store = calls.NewStore()
+	store = calls.NewStore(outlet{})
 	// carried counts the bytes that have crossed the boundary since the last collection.
 	carried int
 )

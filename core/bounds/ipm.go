@@ -33,7 +33,7 @@ func newIPMBound(u *uncertainty) *ipmBound {
 func (r *ipmBound) proof() proof { return proof{sides: r.alpha, onCells: true} }
 
 func (r *ipmBound) step(betas Sides) {
-	if betas.Upper.Row(r.t) != nil {
+	if betas.Upper.Keeps(r.t) {
 		r.liftTable(betas.Upper, r.upperBeta())
 	}
 	r.stepUpper(r.alpha.upper)
@@ -66,11 +66,14 @@ func (r *ipmBound) stepUpper(alpha []float64) {
 func (r *ipmBound) stepLower(alpha []float64, betas Table) {
 	if rate := r.rate(alpha); rate == infinity {
 		kernel.Fill(alpha, -infinity)
-		kernel.Fill(betas.Row(r.t), -infinity)
+		if betas.Keeps(r.t) {
+			kernel.Fill(r.beta, -infinity)
+			r.liftTable(betas, r.beta)
+		}
 	} else {
 		r.lowerCost(r.beta, rate)
 		r.dynamics.Apply(r.stage.P, alpha).AddTo(r.beta, r.beta, 0)
-		if betas.Row(r.t) != nil {
+		if betas.Keeps(r.t) {
 			r.liftTable(betas, r.forbid(r.beta))
 		}
 		kernel.Add(r.beta, r.beta, r.barred)

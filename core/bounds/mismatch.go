@@ -45,10 +45,10 @@ type mismatch struct {
 // block is the states from to to at stage t. Its tables hold NaN at forbidden pairs.
 type block struct {
 	*mismatch
-	t, from, to  int
-	stage        *mdp.Stage
-	delta        []float64
-	beta, masked []float64
+	t, from, to            int
+	stage                  *mdp.Stage
+	delta                  []float64
+	beta, masked, recorded []float64
 	// minima holds the last envelope, which is of Δ itself if whole is set.
 	minima [][2]float64
 	whole  bool
@@ -210,7 +210,8 @@ func (m *mismatch) restrict(dst, table []float64, from int, withPolicy bool) []f
 
 // record copies the block's table into a result, if that keeps this stage.
 func (b *block) record(result mdp.Staged[float64], table []float64) {
-	if row := result.Row(b.t); row != nil {
-		unmark(row[b.first():][:copy(row[b.first():], table)])
+	if result.Keeps(b.t) {
+		b.recorded = append(b.recorded[:0], table...)
+		result.Put(b.t, b.first(), unmark(b.recorded))
 	}
 }

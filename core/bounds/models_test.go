@@ -196,6 +196,13 @@ func (d dice) distance() ipm.Kind {
 	return []ipm.Kind{ipm.TV, ipm.L1, ipm.Wasserstein, ipm.Kolmogorov}[d.IntN(4)]
 }
 
+func (r *Result) table(name Name) Table {
+	if k := slices.IndexFunc(r.Bounds, func(bound Bound) bool { return bound.Name == name }); k >= 0 {
+		return r.Bounds[k].Table
+	}
+	return Table{}
+}
+
 func defaults() Options {
 	return Options{Options: mdp.Options{Tolerance: mdp.DefaultTolerance}, Exact: true}
 }

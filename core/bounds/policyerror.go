@@ -25,7 +25,9 @@ func PolicyError(pair *abstraction.Pair, policy mdp.Policy, options mdp.Options)
 		return nil, err
 	}
 	kept, pairs := options.Kept(m), truth.States*truth.Actions
-	result := &PolicyErrors{mdp.NewStaged[float64](kept, truth.States), mdp.NewStaged[float64](kept, pairs), mdp.NewStaged[float64](kept, pairs)}
+	result := &PolicyErrors{
+		mdp.NewResult[float64](options, kept, truth.States), mdp.NewResult[float64](options, kept, pairs), mdp.NewResult[float64](options, kept, pairs),
+	}
 
 	followed := &plan{model: m, value: slices.Clone(m.Terminal), next: make([]float64, m.States)}
 	dynamics, qHat, beta := mdp.NewDynamics(m.Discount, options.Pace), make([]float64, m.States*m.Actions), make([]float64, pairs)

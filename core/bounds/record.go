@@ -8,72 +8,102 @@ import (
 	"mdpbounds/core/mdp"
 )
 
+// recorder is the workspace in which a stage of the result is put together.
+type recorder struct {
+	// rows has an entry for each of the result's Bounds.
+	rows             [][]float64
+	high, low, least []float64
+	lifts            [4][]float64
+	proved           []uint8
+}
+
 // allocate makes the tables that this call fills.
 func (r *run) allocate() {
-	kept, states := r.options.Kept(r.Approximate), len(r.Map.Of)
-	pairs := states * r.Approximate.Actions
+	m, options := r.Approximate, r.options.Options
+	kept, states := options.Kept(m), len(r.Map.Of)
+	pairs := states * m.Actions
 	table := func(wanted bool, width int) Table {
 		if !wanted {
 			return Table{}
 		}
-		r.options.Pace.Spend(kept * width)
-		return mdp.NewStaged[float64](kept, width)
+		return mdp.NewResult[float64](options, kept, width)
 	}
 	both := func(wanted bool, width int) Sides { return Sides{table(wanted, width), table(wanted, width)} }
+	values := func() Table { return m.NewValues(options, kept, states) }
 	result := &Result{
-		States: states, Policy: mdp.NewStaged[int32](kept, states), Value: table(true, states), Least: table(true, states),
-		Interval: both(true, states), Alpha: both(r.signed != nil, states), IPMAlpha: both(r.ipm != nil, states),
+		States: states, Policy: mdp.NewResult[int32](options, kept, states), Value: values(), Least: table(true, states),
+		Interval: Sides{values(), values()}, Alpha: both(r.signed != nil, states), IPMAlpha: both(r.ipm != nil, states),
 	}
 	for _, name := range r.names {
-		result.Bounds = append(result.Bounds, Bound{name, table(true, states)})
+		result.Bounds, r.rows = append(result.Bounds, Bound{name, table(true, states)}), append(r.rows, make([]float64, states))
 	}
 	if r.exact != nil {
 		result.Exact = &Exact{
-			Gap: table(true, states), OptimalValue: table(true, states), PolicyValue: table(true, states),
-			ValueError: table(true, states), OptimalPolicy: mdp.NewStaged[int32](kept, states),
+			Gap: table(true, states), OptimalValue: values(), PolicyValue: values(),
+			ValueError: table(true, states), OptimalPolicy: mdp.NewResult[int32](options, kept, states),
 		}
 	}
 	if r.robust != nil {
-		result.ProvedOptimal = mdp.NewStaged[uint8](kept, states)
+		result.ProvedOptimal, r.proved = mdp.NewResult[uint8](options, kept, states), make([]uint8, states)
 	}
 	if r.options.Details {
 		result.Details = Details{
-			Q: table(true, pairs), Mismatch: table(r.mismatch != nil, pairs), Beta: both(r.signed != nil, pairs),
+			Q: m.NewValues(options, kept, pairs), Mismatch: table(r.mismatch != nil, pairs), Beta: both(r.signed != nil, pairs),
 			AbsoluteBeta: table(r.absolute != nil, pairs), OptimalBeta: table(r.exact != nil, pairs), IPMBeta: both(r.ipm != nil, pairs),
 		}
 		if r.robust != nil {
 			result.Details.RuledOut = mdp.NewStaged[uint8](kept, pairs)
 		}
 	}
-	r.result = result
-	for k := range r.space {
-		r.space[k] = make([]float64, states)
-	}
+	r.result, r.high, r.low, r.least = result, make([]float64, states), make([]float64, states), make([]float64, states)
 }
 
 // record writes stage t of the result.
 func (r *run) record(t int) {
-	result, value := r.result, r.result.Value.Row(t)
+	result, value := r.result, r.onStates(r.plan.value, 3)
 	result.Policy.Set(t, r.policy)
-	abstraction.Lift(r.Map, value, r.plan.value)
-	if q := result.Details.Q.Row(t); q != nil {
+	result.Value.Set(t, value)
+	if result.Details.keeps(t) {
 		cost := r.Approximate.Stage(t).Cost
-		qHat := make([]float64, len(cost))
-		r.plan.future.AddTo(qHat, cost, 0)
-		abstraction.Lift(r.Map, q, qHat)
+		putLifted(result.Details.Q, t, r.Map, func(q []float64, first int) { r.plan.future.AddTo(q, cost[first:][:len(q)], first) })
 	}
 	if exact := result.Exact; exact != nil {
 		exact.Gap.Set(t, r.exact.gap)
 		exact.OptimalValue.Set(t, r.optimum.value)
 		exact.OptimalPolicy.Set(t, r.optimum.policy)
 		exact.PolicyValue.Set(t, r.exact.policyValue)
-		kernel.Subtract(exact.ValueError.Row(t), r.optimum.value, value)
+		kernel.Subtract(r.least, r.optimum.value, value)
+		exact.ValueError.Set(t, r.least)
 	}
-	high, low := result.Interval.Upper.Row(t), result.Interval.Lower.Row(t)
-	kernel.Fill(high, infinity)
-	kernel.Fill(low, -infinity)
-	for k, bound := range result.Bounds {
-		shown, row := r.lifted(r.provers[k].proof()), bound.Table.Row(t)
+	r.gatherProofs(t, value)
+	r.absorbRounding()
+	result.Interval.Upper.Set(t, r.high)
+	result.Interval.Lower.Set(t, r.low)
+	least := r.rows[0]
+	for k, row := range r.rows {
+		result.Bounds[k].Table.Set(t, row)
+		kernel.Min(r.least, least, row)
+		least = r.least
+	}
+	result.Least.Set(t, least)
+	if r.robust != nil {
+		clear(r.proved)
+		for s, bound := range r.row(Robust) {
+			if bound == 0 {
+				r.proved[s] = 1
+			}
+		}
+		result.ProvedOptimal.Set(t, r.proved)
+	}
+	r.options.Pace.Spend(40 * len(value))
+}
+
+// gatherProofs sets each bound's row, and the narrowest interval that they give.
+func (r *run) gatherProofs(t int, value []float64) {
+	kernel.Fill(r.high, infinity)
+	kernel.Fill(r.low, -infinity)
+	for k, row := range r.rows {
+		shown := r.lifted(r.provers[k].proof())
 		if shown.gap != nil {
 			copy(row, shown.gap)
 		} else {
@@ -82,44 +112,48 @@ func (r *run) record(t int) {
 		if r.excess > 0 {
 			kernel.Shift(row, row, r.excess)
 		}
-		kernel.Min(high, high, shown.upper)
-		kernel.Max(low, low, shown.lower)
-		if alpha := result.alphaOf(bound.Name); alpha != nil {
+		kernel.Min(r.high, r.high, shown.upper)
+		kernel.Max(r.low, r.low, shown.lower)
+		if alpha := r.result.alphaOf(r.names[k]); alpha != nil {
 			alpha.Upper.Set(t, shown.upper)
 			alpha.Lower.Set(t, shown.lower)
 		}
 	}
 	if r.excess > 0 {
-		kernel.Shift(low, low, -r.excess)
+		kernel.Shift(r.low, r.low, -r.excess)
 	}
-	kernel.Add(high, high, value)
-	kernel.Add(low, low, value)
-	r.absorbRounding(t)
-	least := result.Least.Row(t)
-	copy(least, result.Bounds[0].Table.Row(t))
-	for _, bound := range result.Bounds[1:] {
-		kernel.Min(least, least, bound.Table.Row(t))
-	}
-	if proved := result.ProvedOptimal.Row(t); proved != nil {
-		for s, bound := range result.table(Robust).Row(t) {
-			if bound == 0 {
-				proved[s] = 1
-			}
+	kernel.Add(r.high, r.high, value)
+	kernel.Add(r.low, r.low, value)
+}
+
+// putLifted writes stage t of a table over the true pairs. read fills its argument from a table over the cells' pairs.
+func putLifted(table Table, t int, phi *abstraction.Map, read func(dst []float64, first int)) {
+	actions := table.Width / len(phi.Of)
+	part := make([]float64, 0, max(actions, min(table.Width, mdp.PairsPerBlock)))
+	for s, cell := range phi.Of {
+		part = part[:len(part)+actions]
+		read(part[len(part)-actions:], int(cell)*actions)
+		if len(part)+actions > cap(part) || s == len(phi.Of)-1 {
+			table.Put(t, (s+1)*actions-len(part), part)
+			part = part[:0]
 		}
 	}
-	r.options.Pace.Spend(20 * len(value))
+}
+
+// onStates returns v∘φ, which is v itself or one of the lifts.
+func (r *run) onStates(v []float64, lift int) []float64 {
+	if r.Map.IsIdentity() || v == nil {
+		return v
+	}
+	r.lifts[lift] = mdp.Resize(r.lifts[lift], len(r.Map.Of))
+	abstraction.Lift(r.Map, r.lifts[lift], v)
+	return r.lifts[lift]
 }
 
 // lifted returns a proof over the true states.
 func (r *run) lifted(shown proof) proof {
-	if r.Map.IsIdentity() || !shown.onCells {
-		return shown
-	}
-	for k, v := range []*[]float64{&shown.upper, &shown.lower, &shown.gap} {
-		if *v != nil {
-			abstraction.Lift(r.Map, r.space[k], *v)
-			*v = r.space[k]
-		}
+	if shown.onCells {
+		shown.upper, shown.lower, shown.gap = r.onStates(shown.upper, 0), r.onStates(shown.lower, 1), r.onStates(shown.gap, 2)
 	}
 	return shown
 }
@@ -129,11 +163,8 @@ var chains = [][]Name{{Signed, Absolute, SupNorm}, {Robust, IPM}, {IPMSupNorm}}
 
 // absorbRounding raises a bound that rounding, or the tolerance, has left just
 // below what it must cover. It goes no further, so a real fault would still show.
-func (r *run) absorbRounding(t int) {
-	result := r.result
-	high, low := result.Interval.Upper.Row(t), result.Interval.Lower.Row(t)
-	size := kernel.MaxAbs(r.plan.value)
-	floor := r.space[0]
+func (r *run) absorbRounding() {
+	high, low, floor, size := r.high, r.low, r.least, kernel.MaxAbs(r.plan.value)
 	clear(floor)
 	if r.exact != nil {
 		size, floor = size+kernel.MaxAbs(r.exact.policyValue)+kernel.MaxAbs(r.optimum.value), r.exact.gap
@@ -145,7 +176,7 @@ func (r *run) absorbRounding(t int) {
 	for _, chain := range chains {
 		below := floor
 		for _, name := range chain {
-			if row := result.table(name).Row(t); row != nil {
+			if row := r.row(name); row != nil {
 				kernel.Raise(row, below, noise)
 				below = row
 			}
@@ -158,11 +189,12 @@ func (r *run) absorbRounding(t int) {
 	kernel.Raise(high, low, noise)
 }
 
-func (result *Result) table(name Name) Table {
-	if k := slices.IndexFunc(result.Bounds, func(bound Bound) bool { return bound.Name == name }); k >= 0 {
-		return result.Bounds[k].Table
+// row returns the row of a bound, or nil if it is not computed.
+func (r *run) row(name Name) []float64 {
+	if k := slices.Index(r.names, name); k >= 0 {
+		return r.rows[k]
 	}
-	return Table{}
+	return nil
 }
 
 func (result *Result) alphaOf(name Name) *Sides {
@@ -178,7 +210,7 @@ func (result *Result) alphaOf(name Name) *Sides {
 // finish adds what concerns the whole horizon.
 func (r *run) finish() *Result {
 	result, initial := r.result, r.options.Initial
-	result.Summary = extentOf(result.Least.Row(0), initial)
+	result.Summary = extentOf(r.least, initial)
 	if r.exact != nil {
 		result.Exact.Summary = extentOf(r.exact.gap, initial)
 		if r.options.Details {

@@ -12,8 +12,8 @@ type Sides struct {
 	Upper, Lower Table
 }
 
-// Result is in cost terms, over the true states where they are known. A table
-// that was not computed has no data.
+// Result is over the true states where they are known. Values are in the model's own sense, and
+// gaps, bounds and errors in cost terms. A table that was not computed keeps no stage.
 type Result struct {
 	States int
 	Policy mdp.Staged[int32]
@@ -22,7 +22,7 @@ type Result struct {
 	// Least is the pointwise minimum of Bounds.
 	Least   Table
 	Summary Extent
-	// Interval holds both V* and V^π̂.
+	// Interval holds both V* and V^π̂. Its upper side is the costlier.
 	Interval        Sides
 	Alpha, IPMAlpha Sides
 	Exact           *Exact
@@ -62,7 +62,7 @@ type Details struct {
 	RuledOut                  mdp.Staged[uint8]
 }
 
-func (d *Details) keeps(t int) bool { return d.Q.Row(t) != nil }
+func (d *Details) keeps(t int) bool { return d.Q.Keeps(t) }
 
 // Extent sums up stage 0 of a table.
 type Extent struct {

@@ -30,7 +30,7 @@ type run struct {
 
 	// provers has an entry for each of names.
 	provers []interface{ proof() proof }
-	space   [3][]float64
+	recorder
 }
 
 func start(pair *abstraction.Pair, names []Name, options Options) (r *run, err error) {
@@ -151,7 +151,7 @@ func (r *run) step(t int) error {
 	if r.robust != nil {
 		r.robust.step(details.RuledOut.Row(t))
 	}
-	if r.result.Value.Row(t) != nil {
+	if r.result.Value.Keeps(t) {
 		r.record(t)
 	}
 	return nil
@@ -176,7 +176,7 @@ func (r *run) stepWithTruth(t int, details *Details) {
 			r.supNorm.step(b)
 		}
 		b.record(details.Mismatch, b.delta)
-		if details.OptimalBeta.Row(t) != nil {
+		if details.OptimalBeta.Keeps(t) {
 			// Proposition 6.4: β* = Δ + D α*.
 			for k, delta := range b.delta {
 				b.beta[k] = delta + r.optimum.future.At(b.first()+k) - b.future(laneValue).At(b.first()+k)

@@ -140,5 +140,5 @@ func (u *uncertainty) terminal() sides {
 
 // liftTable records a table over approximate pairs in a result over true ones.
 func (u *uncertainty) liftTable(result Table, table []float64) {
-	abstraction.Lift(u.Map, result.Row(u.t), table)
+	putLifted(result, u.t, u.Map, func(dst []float64, first int) { copy(dst, table[first:]) })
 }

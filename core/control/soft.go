@@ -19,7 +19,7 @@ func softMin(v, table, logReference []float64, temperature float64, pace *kernel
 	})
 }
 
-// SoftSolution is the soft values and their policy, in cost terms.
+// SoftSolution is the soft values and their policy.
 type SoftSolution struct {
 	// Solution has no Policy: that is in Probabilities.
 	mdp.Solution
@@ -62,20 +62,14 @@ func SoftSolve(m *mdp.Model, reference mdp.Policy, temperature float64, options 
 		return nil, mdp.Invalid("model.discount", "is 1 and there is no horizon. Give softSolve a horizon, or a discount below 1.")
 	}
 	kept, pairs := options.Kept(m), m.States*m.Actions
-	solution := &SoftSolution{Probabilities: mdp.NewStaged[float64](kept, pairs)}
-	solution.Value = mdp.NewStaged[float64](kept, m.States)
-	if options.Details {
-		solution.Q = mdp.NewStaged[float64](kept, pairs)
-	}
+	solution := &SoftSolution{*mdp.NewSolution(m, options), mdp.NewResult[float64](options, kept, pairs)}
 	o := &softener{
 		model: m, reference: chances, temperature: temperature,
 		dynamics: mdp.NewDynamics(m.Discount, options.Pace), pace: options.Pace, policy: make([]float64, pairs),
 	}
 	solution.Trace = mdp.Iterates(m, options, o.step)
 	record := func(t int, v []float64) {
-		if q := solution.Q.Row(t); q != nil {
-			o.dynamics.Q(q, m.Stage(t), v)
-		}
+		o.dynamics.RecordQ(solution.Q, t, m.Stage(t), v)
 		o.step(t, v)
 		solution.Value.Set(t, v)
 		solution.Probabilities.Set(t, o.policy)

@@ -34,6 +34,9 @@ func Scale(dst []float64, factor float64, x []float64) { combine[[opScale]byte](
 // Shift sets dst to x + amount.
 func Shift(dst, x []float64, amount float64) { combine[[opShift]byte](dst, x, x, amount) }
 
+// Negate sets dst to 0 − x, which is never −0.
+func Negate(dst, x []float64) { combine[[opNegate]byte](dst, x, x, 0) }
+
 // Abs sets dst to |x|.
 func Abs(dst, x []float64) { combine[[opAbs]byte](dst, x, x, 0) }
 
@@ -63,6 +66,7 @@ const (
 	opAddScaled
 	opScale
 	opShift
+	opNegate
 	opAbs
 	opMin
 	opMax
@@ -100,6 +104,8 @@ func combine[Op any](dst, x, y []float64, scalar float64) {
 			a, b, c, d = a.Mul(k), b.Mul(k), c.Mul(k), d.Mul(k)
 		case opShift:
 			a, b, c, d = a.Add(k), b.Add(k), c.Add(k), d.Add(k)
+		case opNegate:
+			a, b, c, d = k.Sub(a), k.Sub(b), k.Sub(c), k.Sub(d)
 		case opAbs:
 			a, b, c, d = a.Abs(), b.Abs(), c.Abs(), d.Abs()
 		case opMin:

@@ -107,8 +107,6 @@ func (m *Model) Sense() string {
 
 // Negate flips signs in place, and never writes −0.
 func Negate(values []float64) []float64 {
-	for i, x := range values {
-		values[i] = 0 - x
-	}
+	kernel.Negate(values, values)
 	return values
 }

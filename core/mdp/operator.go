@@ -1,7 +1,7 @@
 package mdp
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"mdpbounds/core/kernel"
@@ -72,29 +72,45 @@ func (d *Dynamics) Q(q []float64, stage *Stage, v []float64) {
 	d.pace.Blocks(len(q), len(q), func(from, to int) { means.AddTo(q[from:to], stage.Cost[from:to], from) })
 }
 
-// Backup returns the lecture's two operators on v, in the model's sense like v itself:
+// RecordQ writes c + D v as stage t of a result, if that keeps it.
+func (d *Dynamics) RecordQ(result Staged[float64], t int, stage *Stage, v []float64) {
+	if !result.Keeps(t) {
+		return
+	}
+	means, space := d.Apply(stage.P, v), make([]float64, min(PairsPerBlock, len(stage.Cost)))
+	for first := 0; first < len(stage.Cost); first += len(space) {
+		q := space[:min(len(space), len(stage.Cost)-first)]
+		means.AddTo(q, stage.Cost[first:][:len(q)], first)
+		result.Put(t, first, q)
+		d.pace.Spend(2 * len(q))
+	}
+}
+
+// Backup returns the lecture's two operators on v, in the model's sense like v itself, which it takes over:
 //
 //	model = c + D v      dynamics = D v
 //
 // At a forbidden pair the first is the infinite cost, and the second is 0.
-func Backup(m *Model, t int, v []float64, pace *kernel.Pace) (model, dynamics []float64, err error) {
-	if err = CheckLength("v", len(v), m.States); err != nil {
-		return nil, nil, err
+func Backup(m *Model, t int, v []float64, options Options) (model, dynamics Staged[float64], err error) {
+	if err = cmp.Or(CheckLength("v", len(v), m.States), CheckFinite("v", v), m.checkStage(t)); err != nil {
+		return model, dynamics, err
 	}
-	if err = CheckFinite("v", v); err != nil {
-		return nil, nil, err
-	}
-	if err = m.checkStage(t); err != nil {
-		return nil, nil, err
-	}
-	stage := m.Stage(t)
-	model, dynamics = m.InSense(slices.Clone(stage.Cost)), make([]float64, len(stage.Cost))
-	means := NewDynamics(m.Discount, pace).Apply(stage.P, v)
-	for pair, cost := range model {
-		if !math.IsInf(cost, 0) {
-			dynamics[pair] = means.At(pair)
-			model[pair] += dynamics[pair]
+	stage, pairs := m.Stage(t), m.States*m.Actions
+	model, dynamics = m.NewValues(options, 1, pairs), m.NewValues(options, 1, pairs)
+	means := NewDynamics(m.Discount, options.Pace).Apply(stage.P, m.InSense(v))
+	var q, future []float64
+	for first := 0; first < pairs; first += PairsPerBlock {
+		q, future = q[:0], future[:0]
+		for k, cost := range stage.Cost[first:min(first+PairsPerBlock, pairs)] {
+			mean := 0.0
+			if stage.Allows(first + k) {
+				mean = means.At(first + k)
+			}
+			q, future = append(q, cost+mean), append(future, mean)
 		}
+		model.Put(0, first, q)
+		dynamics.Put(0, first, future)
+		options.Pace.Spend(4 * len(q))
 	}
 	return model, dynamics, nil
 }

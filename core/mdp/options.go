@@ -16,6 +16,8 @@ type Options struct {
 	// Trace is how many iterates of the textbook method to return.
 	Trace int
 	Pace  *kernel.Pace
+	// Outlet, if not nil, takes the large tables of a result.
+	Outlet Outlet
 }
 
 // Kept returns how many of a model's stages a result holds.
@@ -25,28 +27,6 @@ func (o Options) Kept(m *Model) int {
 	}
 	return m.Periods()
 }
-
-// Staged is a result with a row for each stage kept. The zero value keeps none.
-type Staged[T any] struct {
-	Width int
-	Data  []T
-}
-
-// NewStaged returns a result of zeros.
-func NewStaged[T any](stages, width int) Staged[T] {
-	return Staged[T]{width, make([]T, stages*width)}
-}
-
-// Row returns stage t, or nil if it is not kept.
-func (h Staged[T]) Row(t int) []T {
-	if (t+1)*h.Width > len(h.Data) {
-		return nil
-	}
-	return h.Data[t*h.Width : (t+1)*h.Width]
-}
-
-// Set records stage t if it is kept.
-func (h Staged[T]) Set(t int, row []T) { copy(h.Row(t), row) }
 
 // Backward calls step for t = T−1 … 0, reporting progress.
 func Backward(m *Model, pace *kernel.Pace, step func(t int) error) error {

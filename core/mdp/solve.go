@@ -2,7 +2,7 @@ package mdp
 
 import "mdpbounds/core/kernel"
 
-// Solution is the values of a policy, in cost terms.
+// Solution is the values of a policy, in the model's own sense.
 type Solution struct {
 	Value Staged[float64]
 	// Policy is left empty by Evaluate.
@@ -15,18 +15,19 @@ type Solution struct {
 	Trace Staged[float64]
 }
 
-func newSolution(m *Model, options Options) *Solution {
-	solution := &Solution{Value: NewStaged[float64](options.Kept(m), m.States)}
+// NewSolution returns a Solution with room for Value and, with Details, for Q.
+func NewSolution(m *Model, options Options) *Solution {
+	solution := &Solution{Value: m.NewValues(options, options.Kept(m), m.States)}
 	if options.Details {
-		solution.Q = NewStaged[float64](options.Kept(m), m.States*m.Actions)
+		solution.Q = m.NewValues(options, options.Kept(m), m.States*m.Actions)
 	}
 	return solution
 }
 
 // Solve finds the optimal values and policy.
 func Solve(m *Model, options Options) (*Solution, error) {
-	solution := newSolution(m, options)
-	solution.Policy = NewStaged[int32](options.Kept(m), m.States)
+	solution := NewSolution(m, options)
+	solution.Policy = NewResult[int32](options, options.Kept(m), m.States)
 	optimizer := NewOptimizer(m.States, m.Discount, m.Unit(), options.Pace)
 	optimizer.ReuseProducts()
 	step := func(t int, v []float64) {
@@ -48,7 +49,7 @@ func Evaluate(m *Model, policy Policy, options Options) (*Solution, error) {
 	if err := policy.Check("policy", m); err != nil {
 		return nil, err
 	}
-	solution := newSolution(m, options)
+	solution := NewSolution(m, options)
 	follower := NewFollower(m.States, m.Discount, options.Pace)
 	follower.ReuseProducts()
 	step := func(t int, v []float64) { policy.Step(follower, m.Stage(t), t, v) }
@@ -65,9 +66,7 @@ func (s *Solution) induct(m *Model, options Options, step func(t int, v []float6
 	dynamics := NewDynamics(m.Discount, options.Pace)
 	size, rounding := kernel.MaxAbs(v), 0.0
 	return Backward(m, options.Pace, func(t int) error {
-		if q := s.Q.Row(t); q != nil {
-			dynamics.Q(q, m.Stage(t), v)
-		}
+		dynamics.RecordQ(s.Q, t, m.Stage(t), v)
 		step(t, v)
 		s.Value.Set(t, v)
 		nextSize := size
@@ -88,9 +87,7 @@ func (s *Solution) settle(m *Model, stage *Stage, policy Policy, options Options
 	s.Value.Set(0, fixed.Value)
 	s.Policy.Set(0, fixed.Policy)
 	s.Accuracy = fixed.Accuracy + stageRounding(m, policy, fixed.Value)
-	if q := s.Q.Row(0); q != nil {
-		NewDynamics(m.Discount, options.Pace).Q(q, m.Stage(0), fixed.Value)
-	}
+	NewDynamics(m.Discount, options.Pace).RecordQ(s.Q, 0, m.Stage(0), fixed.Value)
 	return nil
 }
 
@@ -105,7 +102,7 @@ func Iterates(m *Model, options Options, step func(t int, v []float64)) Staged[f
 		count = min(count, m.Horizon)
 		copy(v, m.Terminal)
 	}
-	iterates := NewStaged[float64](count, m.States)
+	iterates := m.NewValues(options, count, m.States)
 	for k := range count {
 		step(max(0, m.Horizon-1-k), v)
 		iterates.Set(k, v)

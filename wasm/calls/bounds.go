@@ -39,9 +39,9 @@ func policyError(c *call) (*wire.Object, error) {
 	}
 	states, actions := pair.Truth.States, pair.Truth.Actions
 	return wire.NewObject().
-		Set("alpha", wire.Table(result.Alpha.Data, states)).
-		Set("beta", wire.Table(result.Beta.Data, states, actions)).
-		Set("mismatch", wire.Table(result.Mismatch.Data, states, actions)), nil
+		Set("alpha", staged(result.Alpha, states)).
+		Set("beta", staged(result.Beta, states, actions)).
+		Set("mismatch", staged(result.Mismatch, states, actions)), nil
 }
 
 // approximatePolicy reads a policy of the approximate model, which a result gives over the true states.
@@ -99,11 +99,9 @@ func (c *call) boundsOptions() bounds.Options {
 	return options
 }
 
-// writeBounds puts values back in the model's sense. Gaps, bounds and errors stay in cost terms.
 func writeBounds(r *bounds.Result, m *mdp.Model) *wire.Object {
-	states := func(t bounds.Table) any { return wire.Table(t.Data, r.States) }
-	pairs := func(t bounds.Table) any { return wire.Table(t.Data, r.States, m.Actions) }
-	inSense := func(t bounds.Table) bounds.Table { return bounds.Table{Data: m.InSense(t.Data)} }
+	states := func(t bounds.Table) any { return staged(t, r.States) }
+	pairs := func(t bounds.Table) any { return staged(t, r.States, m.Actions) }
 	sides := func(s bounds.Sides, write func(bounds.Table) any) *wire.Object {
 		return wire.NewObject().Set("upper", write(s.Upper)).Set("lower", write(s.Lower))
 	}
@@ -114,7 +112,7 @@ func writeBounds(r *bounds.Result, m *mdp.Model) *wire.Object {
 	for _, omission := range r.Omitted {
 		omitted.Set(string(omission.Name), "It does not apply: "+omission.Reason+".")
 	}
-	low, high := inSense(r.Interval.Lower), inSense(r.Interval.Upper)
+	low, high := r.Interval.Lower, r.Interval.Upper
 	if m.Reward {
 		low, high = high, low
 	}
@@ -123,16 +121,16 @@ func writeBounds(r *bounds.Result, m *mdp.Model) *wire.Object {
 	if e := r.Exact; e != nil {
 		summary.Set("gap", writeExtent(e.Summary))
 		exact.Set("gap", states(e.Gap)).
-			Set("optimalValue", states(inSense(e.OptimalValue))).
-			Set("optimalPolicy", wire.Table(e.OptimalPolicy.Data, r.States)).
-			Set("policyValue", states(inSense(e.PolicyValue))).
+			Set("optimalValue", states(e.OptimalValue)).
+			Set("optimalPolicy", staged(e.OptimalPolicy, r.States)).
+			Set("policyValue", states(e.PolicyValue)).
 			Set("valueError", states(e.ValueError)).
 			Set("lossByCell", wire.Table(e.LossByCell))
 	}
 	d := r.Details
 	return wire.NewObject().
-		Set("policy", wire.Table(r.Policy.Data, r.States)).
-		Set("value", states(inSense(r.Value))).
+		Set("policy", staged(r.Policy, r.States)).
+		Set("value", states(r.Value)).
 		Set("bounds", each).
 		Set("bound", states(r.Least)).
 		Set("summary", summary).
@@ -140,13 +138,13 @@ func writeBounds(r *bounds.Result, m *mdp.Model) *wire.Object {
 		Set("alpha", sides(r.Alpha, states).UnlessEmpty()).
 		Set("ipmAlpha", sides(r.IPMAlpha, states).UnlessEmpty()).
 		Set("exact", exact.UnlessEmpty()).
-		Set("provedOptimal", wire.Table(r.ProvedOptimal.Data, r.States)).
-		Set("ruledOut", wire.Table(d.RuledOut.Data, r.States, m.Actions)).
+		Set("provedOptimal", staged(r.ProvedOptimal, r.States)).
+		Set("ruledOut", staged(d.RuledOut, r.States, m.Actions)).
 		Set("assumptions", r.Assumptions).
 		Set("errors", writeErrors(r.Errors, m)).
 		Set("omitted", omitted).
 		Set("mismatch", pairs(d.Mismatch)).
-		Set("q", pairs(inSense(d.Q))).
+		Set("q", pairs(d.Q)).
 		Set("beta", sides(d.Beta, pairs).Set("absolute", pairs(d.AbsoluteBeta)).Set("optimal", pairs(d.OptimalBeta)).UnlessEmpty()).
 		Set("ipmBeta", sides(d.IPMBeta, pairs).UnlessEmpty())
 }

@@ -14,7 +14,7 @@ func softSolve(c *call) (*wire.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return writeSolution(model, &solution.Solution).Set("policy", wire.Table(solution.Probabilities.Data, model.States, model.Actions)), nil
+	return writeSolution(model, &solution.Solution).Set("policy", staged(solution.Probabilities, model.States, model.Actions)), nil
 }
 
 func pathKL(c *call) (*wire.Object, error) {

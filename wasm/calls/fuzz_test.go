@@ -46,7 +46,7 @@ func FuzzTape(f *testing.F) {
 		f.Add([]byte{byte(random.Uint32()), byte(random.Uint32()), byte(random.Uint32())})
 	}
 	f.Fuzz(func(t *testing.T, changes []byte) {
-		arrays, store := request(), NewStore()
+		arrays, store := request(), NewStore(nil)
 		tape := arrays.Floats[len(arrays.Floats)-1]
 		for change := range slices.Chunk(changes[:len(changes)/3*3], 3) {
 			// Sizes stay small: the shim refuses large ones before a request is made.
@@ -79,7 +79,7 @@ func FuzzArrays(f *testing.F) {
 				array[int(change[1])%len(array)] = []int32{0, 1, 2, 3, 7, -1, math.MaxInt32, math.MinInt32}[change[2]%8]
 			}
 		}
-		if code, text := outcome(t, NewStore(), arrays); code == "internal" {
+		if code, text := outcome(t, NewStore(nil), arrays); code == "internal" {
 			t.Error(text)
 		}
 	})

@@ -36,11 +36,11 @@ func backup(c *call) (*wire.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	q, dynamics, err := mdp.Backup(model, c.Get("stage").Int(), c.Get("v").Floats(), c.pace)
+	q, dynamics, err := mdp.Backup(model, c.Get("stage").Int(), c.Get("v").Floats(), c.options())
 	if err != nil {
 		return nil, err
 	}
-	return wire.NewObject().Set("model", wire.Table(q, model.Actions)).Set("dynamics", wire.Table(dynamics, model.Actions)), nil
+	return wire.NewObject().Set("model", staged(q, model.Actions)).Set("dynamics", staged(dynamics, model.Actions)), nil
 }
 
 // readPolicy cuts a flat policy into its stages. It is still to be checked.
@@ -53,9 +53,9 @@ func readPolicy(value wire.Value, m *mdp.Model) mdp.Policy {
 
 func writeSolution(m *mdp.Model, s *mdp.Solution) *wire.Object {
 	return wire.NewObject().
-		Set("value", wire.Table(m.InSense(s.Value.Data), m.States)).
-		Set("policy", wire.Table(s.Policy.Data, m.States)).
+		Set("value", staged(s.Value, m.States)).
+		Set("policy", staged(s.Policy, m.States)).
 		Set("accuracy", s.Accuracy).
-		Set("q", wire.Table(m.InSense(s.Q.Data), m.States, m.Actions)).
-		Set("trace", wire.Table(m.InSense(s.Trace.Data), m.States))
+		Set("q", staged(s.Q, m.States, m.Actions)).
+		Set("trace", staged(s.Trace, m.States))
 }

@@ -31,10 +31,11 @@ var handlers = map[string]func(*call) (*wire.Object, error){
 // Store is the state that outlives a call: the loaded models.
 type Store struct {
 	loaded map[int]*mdp.Model
+	outlet mdp.Outlet
 }
 
-// NewStore returns a Store with no models.
-func NewStore() *Store { return &Store{loaded: map[int]*mdp.Model{}} }
+// NewStore returns a Store with no models. outlet may be nil.
+func NewStore(outlet mdp.Outlet) *Store { return &Store{map[int]*mdp.Model{}, outlet} }
 
 // Dispose frees a loaded model.
 func (s *Store) Dispose(handle int) { delete(s.loaded, handle) }
@@ -67,5 +68,14 @@ func (c *call) options() mdp.Options {
 		Details:   given.Get("details").Bool(),
 		Trace:     given.Get("trace").Int(),
 		Pace:      c.pace,
+		Outlet:    c.store.outlet,
 	}
+}
+
+// staged is wire.Table for a result that may have gone to the outlet.
+func staged[T mdp.Entry](table mdp.Staged[T], inner ...int) any {
+	if table.Ticket > 0 {
+		return wire.SentTable(table.Ticket, inner...)
+	}
+	return wire.Table(table.Data, inner...)
 }

@@ -48,6 +48,8 @@ func (e *encoder) value(value any) {
 	case []uint8:
 		e.head(tagFlags, len(v))
 		e.Flags = append(e.Flags, v)
+	case sent:
+		e.head(tagSent, int(v))
 	case table:
 		e.head(tagTable, len(v.inner))
 		for _, size := range v.inner {

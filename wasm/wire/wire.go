@@ -17,6 +17,7 @@ const (
 	tagInts
 	tagFlags
 	tagTable // The number of inner sizes, each size, then an array.
+	tagSent  // The ticket of an array that the shim has been sent already.
 )
 
 // Arrays is the bulk data of a message, each type in the order that the tape names it.
@@ -73,3 +74,8 @@ type table struct {
 func Table[T float64 | int32 | uint8](data []T, inner ...int) any {
 	return table{data: data, inner: inner, absent: data == nil}
 }
+
+type sent int
+
+// SentTable is Table for data that went out while the call ran.
+func SentTable(ticket int, inner ...int) any { return table{data: sent(ticket), inner: inner} }

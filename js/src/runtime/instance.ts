@@ -19,6 +19,8 @@ interface Exports {
   dispose(handle: number): void;
 }
 
+type BulkType = new (buffer: ArrayBuffer, byteOffset: number, length: number) => Bulk;
+
 /** One running copy of the module. Once it has crashed, every method throws the reason. */
 export class Instance {
   /** The handles whose models are here, or on their way. */
@@ -27,6 +29,9 @@ export class Instance {
   readonly #go: Exports;
   readonly #log: string[] = [];
   #lastJob = 0;
+  /** The tables that each job has sent ahead of its reply, and those of the one that is running. */
+  readonly #sentBy = new Map<number, Bulk[]>();
+  #sent: Bulk[] = [];
 
   constructor(module: WebAssembly.Module) {
     const record = (line: string) => void (this.#log.length < 8 && this.#log.push(line));
@@ -41,10 +46,19 @@ export class Instance {
     go.exit = () => {
       throw new Error("the module stopped");
     };
-    const instance = new WebAssembly.Instance(module, { ...go.importObject, host: { timeLeft } });
+    const instance = new WebAssembly.Instance(module, { ...go.importObject, host: { timeLeft, ...this.#outlet() } });
     this.#go = instance.exports as unknown as Exports;
     // This returns once main is waiting. Its promise settles only if the module stops.
     go.run(instance).catch((cause: unknown) => this.#fail(cause));
+  }
+
+  /** The imports of wasm/outlet.go. */
+  #outlet() {
+    const put = (Type: BulkType) => (ticket: number, at: number, pointer: number, length: number) =>
+      this.#sent[ticket - 1]?.set(new Type(this.#go.mem.buffer, pointer >>> 0, length), at);
+    const openTable = (entryBytes: number, length: number) =>
+      this.#sent.push(new (entryBytes === 8 ? Float64Array : entryBytes === 4 ? Int32Array : Uint8Array)(length));
+    return { openTable, putFloats: put(Float64Array), putInts: put(Int32Array), putFlags: put(Uint8Array) };
   }
 
   /** Copies a request into the module, and returns its job. */
@@ -67,6 +81,8 @@ export class Instance {
 
   /** Runs a job for the rest of this turn. Returns the share done, or undefined once the reply is ready. */
   advance(job: number): number | undefined {
+    this.#sent = this.#sentBy.get(job) ?? [];
+    this.#sentBy.set(job, this.#sent);
     const done = this.#guard((go) => go.advance(job));
     return done < 0 ? undefined : done;
   }
@@ -82,12 +98,14 @@ export class Instance {
     };
     return this.#guard(() => {
       const [pointer, length] = [go.replyFloats(job, -1) >>> 0, go.replyTapeLength(job)];
-      return decode(new Float64Array(go.mem.buffer, pointer, length).slice(), fetch);
+      return decode(new Float64Array(go.mem.buffer, pointer, length).slice(), fetch, this.#sentBy.get(job) ?? []);
     });
   }
 
   /** Frees a job, and cancels it if it is still running. */
   end(job: number): void {
+    this.#sentBy.delete(job);
+    this.#sent = [];
     if (!this.crash) this.#guard((go) => go.end(job));
   }
 

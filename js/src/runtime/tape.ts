@@ -26,6 +26,7 @@ enum Tag {
   Ints,
   Flags,
   Table,
+  Sent,
 }
 
 /** Returns the tape of a request, and hands each of its arrays to `send` in turn. */
@@ -60,8 +61,8 @@ export function encode(request: Request, send: (array: Float64Array | Int32Array
 
 export type BulkKind = "floats" | "ints" | "flags";
 
-/** Reads a reply. `fetch` copies out the next array of a kind. */
-export function decode(tape: Float64Array, fetch: (kind: BulkKind, length: number) => Bulk): Reply {
+/** Reads a reply. `fetch` copies out the next array of a kind, and `sent` are those that came ahead. */
+export function decode(tape: Float64Array, fetch: (kind: BulkKind, length: number) => Bulk, sent: Bulk[]): Reply {
   let at = 0;
   const next = () => tape[at++] as number;
   const several = <T>(item: () => T) => {
@@ -89,6 +90,8 @@ export function decode(tape: Float64Array, fetch: (kind: BulkKind, length: numbe
         return { flat: fetch("ints", next()), inner: [] };
       case Tag.Flags:
         return { flat: fetch("flags", next()), inner: [] };
+      case Tag.Sent:
+        return { flat: sent[next() - 1] as Bulk, inner: [] };
       case Tag.Table: {
         const inner = several(next);
         return { flat: (read() as FlatTable).flat, inner };
