@@ -116,18 +116,13 @@ func (f fibres) meanRows(stage *mdp.Stage) *kernel.Matrix {
 	if known := f.rows[stage.P]; known != nil && !stage.Restricted() {
 		return known
 	}
-	mixer := kernel.NewMixer(f.Cells, f.pace)
-	for cell := range f.Cells {
-		for a := range stage.Actions {
-			for _, s := range f.Fibre(cell) {
-				if pair := int(s)*stage.Actions + a; stage.Allows(pair) {
-					mixer.Add(stage.P, pair, f.weights[s], f.Of)
-				}
+	rows := kernel.Mix(f.Cells*stage.Actions, f.Cells, f.pace, func(mixer *kernel.Mixer, at int) {
+		for _, s := range f.Fibre(at / stage.Actions) {
+			if pair := int(s)*stage.Actions + at%stage.Actions; stage.Allows(pair) {
+				mixer.Add(stage.P, pair, f.weights[s], f.Of)
 			}
-			mixer.EndRow()
 		}
-	}
-	rows := mixer.Matrix()
+	})
 	if !stage.Restricted() {
 		f.rows[stage.P] = rows
 	}

@@ -87,6 +87,7 @@ func binomial(q float64) []float64 {
 // shiftedRows stores count rows, where row r is law moved to start at state first + r, and clipped.
 func shiftedRows(states, count, first int, law []float64, pace *kernel.Pace) kernel.Rows {
 	rows := kernel.Rows{Columns: states}
+	rows.Reserve(count, count*len(law))
 	for r := range count {
 		for k, chance := range law {
 			rows.Add(min(max(first+r+k, 0), states-1), chance)

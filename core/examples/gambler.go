@@ -26,6 +26,10 @@ func Gambler(p GamblerParameters, pace *kernel.Pace) (*Example, error) {
 
 func (p GamblerParameters) draft(heads float64, pace *kernel.Pace) draft {
 	d := draft{rows: kernel.Rows{Columns: p.Goal + 1}, reward: true}
+	pairs := (p.Goal + 1) * (p.Goal/2 + 1)
+	d.cost = make([]float64, 0, pairs)
+	// About half of the stakes are allowed, and each has two outcomes.
+	d.rows.Reserve(pairs, pairs+p.Goal)
 	for capital := range p.Goal + 1 {
 		most := min(capital, p.Goal-capital)
 		for stake := range p.Goal/2 + 1 {

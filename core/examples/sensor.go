@@ -113,6 +113,7 @@ func roundedGaussian(deviation float64, farthest int) []float64 {
 func sensorDraft(line mdp.Ground, noise []float64, price float64, pace *kernel.Pace) draft {
 	states := len(line.Positions)
 	d := draft{rows: shiftedRows(states, states, -(len(noise) / 2), noise, pace), ground: line}
+	d.cost, d.rows.RowOf = make([]float64, 0, 2*states), make([]int32, 0, 2*states)
 	for s, x := range line.Positions {
 		d.cost = append(d.cost, x*x, price)
 		d.rows.RowOf = append(d.rows.RowOf, int32(s), int32(states/2))

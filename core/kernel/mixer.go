@@ -2,18 +2,53 @@ package kernel
 
 import "slices"
 
-// Mixer builds a matrix whose rows are mixtures of other matrices' rows.
+// Mixer gathers one mixture of rows.
 type Mixer struct {
-	rows    Rows
-	empty   []bool
 	sum     []float64
 	touched []int32
 	pace    *Pace
 }
 
-// NewMixer starts a matrix with the given number of columns.
-func NewMixer(columns int, pace *Pace) *Mixer {
-	return &Mixer{rows: Rows{Columns: columns}, sum: make([]float64, columns), pace: pace}
+// Mix returns the matrix whose row i is what fill adds for it, scaled to sum to 1.
+// One with nothing in it is a skipped row. fill may be called twice for a row.
+func Mix(count, columns int, pace *Pace, fill func(x *Mixer, i int)) *Matrix {
+	x, rows, empty := &Mixer{sum: make([]float64, columns), pace: pace}, Rows{Columns: columns}, make([]bool, count)
+	rows.Reserve(count, x.expectedEntries(count, fill))
+	for i := range count {
+		fill(x, i)
+		if len(x.touched) > shortestRun {
+			slices.Sort(x.touched)
+		}
+		for _, column := range x.touched {
+			rows.Add(int(column), x.sum[column])
+		}
+		rows.EndRow()
+		empty[i] = x.discard() == 0
+	}
+	m, fault := New(rows, Options{Normalize: true, Skip: empty}, pace)
+	need(fault == nil)
+	return m
+}
+
+// expectedEntries judges by a scattered sample of the rows, and adds an eighth.
+func (x *Mixer) expectedEntries(count int, fill func(x *Mixer, i int)) int {
+	const scatter, mostSamples, mostEntries = 2654435761, 1024, 1 << 26
+	samples, entries := min(1+count/16, mostSamples), 0
+	for k := range samples {
+		fill(x, (k+1)*scatter%count)
+		entries += x.discard()
+	}
+	return min(entries*count/samples*9/8, mostEntries)
+}
+
+// discard forgets the mixture, and returns its length.
+func (x *Mixer) discard() int {
+	length := len(x.touched)
+	for _, column := range x.touched {
+		x.sum[column] = 0
+	}
+	x.touched = x.touched[:0]
+	return length
 }
 
 // Add mixes in weight times row i of m. If relabel is not nil, column j counts as column relabel[j].
@@ -34,24 +69,4 @@ func (x *Mixer) Add(m *Matrix, i int, weight float64, relabel []int32) {
 		}
 	}
 	x.pace.Spend(6 * (len(columns) + 2))
-}
-
-// EndRow closes the mixture. One with nothing in it is a skipped row.
-func (x *Mixer) EndRow() {
-	if len(x.touched) > shortestRun {
-		slices.Sort(x.touched)
-	}
-	for _, column := range x.touched {
-		x.rows.Add(int(column), x.sum[column])
-		x.sum[column] = 0
-	}
-	x.rows.EndRow()
-	x.empty, x.touched = append(x.empty, len(x.touched) == 0), x.touched[:0]
-}
-
-// Matrix returns the mixtures, each scaled to sum to 1.
-func (x *Mixer) Matrix() *Matrix {
-	m, fault := New(x.rows, Options{Normalize: true, Skip: x.empty}, x.pace)
-	need(fault == nil)
-	return m
 }

@@ -14,6 +14,24 @@ type Rows struct {
 	RowOf   []int32
 }
 
+// Reserve makes room for more sparse rows and entries. In the module all that
+// append leaves behind stays resident, so large rows should be reserved once.
+//
+//go:noinline
+func (r *Rows) Reserve(rows, entries int) {
+	if r.Offsets == nil {
+		r.Offsets = []int32{0}
+	}
+	r.Offsets, r.Indices, r.Values = withRoom(r.Offsets, rows), withRoom(r.Indices, entries), withRoom(r.Values, entries)
+}
+
+func withRoom[T any](list []T, more int) []T {
+	if len(list)+more <= cap(list) {
+		return list
+	}
+	return append(make([]T, 0, len(list)+more), list...)
+}
+
 // Add puts an entry in the sparse row being written. A zero is left out.
 //
 //go:noinline

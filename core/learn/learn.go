@@ -30,11 +30,8 @@ type Estimate struct {
 // Learn makes the estimate, taking over the slices of data.
 func Learn(data Data, confidence float64, pace *kernel.Pace) (*Estimate, error) {
 	given := data.Stages[0]
-	counts, err := newTally(given.Transitions, data.Actions, pace)
+	counts, err := newTally(given.Transitions, data.Actions, data.Absorbing, pace)
 	if err != nil {
-		return nil, err
-	}
-	if err := counts.absorb(data.Absorbing, pace); err != nil {
 		return nil, err
 	}
 	data.Normalize = true

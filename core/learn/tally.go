@@ -2,13 +2,14 @@ package learn
 
 import (
 	"math"
+	"slices"
 
 	"mdpbounds/core/kernel"
 	"mdpbounds/core/mdp"
 )
 
-// tally holds checked counts as sparse rows. Stored row 0 is the even row, which all the
-// untried pairs share. The rows beyond those observed are known for certain.
+// tally holds checked counts as sparse rows. After the given rows comes the even row, which
+// all the untried pairs share. The rows beyond those observed are known for certain.
 type tally struct {
 	path     string
 	actions  int
@@ -22,71 +23,82 @@ type observations struct {
 	seen  int
 }
 
-const (
-	evenRow      = 0
-	largestCount = 1 << 53
-)
+const largestCount = 1 << 53
 
-func newTally(counts *mdp.Transitions, actions int, pace *kernel.Pace) (*tally, error) {
-	given, states := &counts.Rows, counts.Rows.Columns
-	if err := mdp.CheckRows(counts.Path, given, actions); err != nil {
+// newTally takes over the slices of counts.
+func newTally(counts *mdp.Transitions, actions int, absorbing []int32, pace *kernel.Pace) (*tally, error) {
+	if err := mdp.CheckRows(counts.Path, &counts.Rows, actions); err != nil {
 		return nil, err
 	}
-	t := &tally{path: counts.Path, actions: actions, rows: kernel.Rows{Columns: states}, observed: []observations{evenRow: {}}}
-	for next := range states {
+	given := sparse(counts.Rows, pace)
+	t := &tally{path: counts.Path, actions: actions, rows: given, observed: make([]observations, given.Stored()+1)}
+	t.rows.RowOf = make([]int32, given.Count())
+	read, lastSeenBy, untried := make([]bool, given.Stored()), make([]int32, given.Columns), 0
+	for pair := range t.rows.RowOf {
+		stored := given.StoredRow(pair)
+		if !read[stored] {
+			var err error
+			if t.observed[stored], err = t.observe(&given, pair, lastSeenBy, pace); err != nil {
+				return nil, err
+			}
+			read[stored] = true
+		}
+		if t.rows.RowOf[pair] = int32(stored); t.observed[stored].seen == 0 {
+			t.rows.RowOf[pair], untried = t.evenRow(), given.Columns
+		}
+	}
+	// Where no pair needs the even row it is left empty, so that the counts need not move.
+	t.rows.Reserve(1+len(absorbing), untried+len(absorbing))
+	for next := range untried {
 		t.rows.Add(next, 1)
 	}
 	t.rows.EndRow()
-	t.rows.RowOf = make([]int32, given.Count())
-	// Both are counted from 1, so that 0 means not yet.
-	copyOf, lastSeenBy := make([]int32, given.Stored()), make([]int32, states)
-	for pair := range t.rows.RowOf {
-		stored := given.StoredRow(pair)
-		if copyOf[stored] == 0 {
-			row, err := t.copyRow(given, pair, lastSeenBy, pace)
-			if err != nil {
-				return nil, err
-			}
-			copyOf[stored] = row + 1
-		}
-		t.rows.RowOf[pair] = copyOf[stored] - 1
+	return t, t.absorb(absorbing, pace)
+}
+
+func (t *tally) evenRow() int32 { return int32(len(t.observed) - 1) }
+
+// sparse returns dense rows without their zeros, and others as they are.
+func sparse(given kernel.Rows, pace *kernel.Pace) kernel.Rows {
+	if given.Offsets != nil {
+		return given
 	}
-	return t, nil
+	rows := kernel.Rows{Columns: given.Columns, RowOf: given.RowOf}
+	for row := range slices.Chunk(given.Values, given.Columns) {
+		for next, count := range row {
+			if count != 0 {
+				rows.Add(next, count)
+			}
+		}
+		rows.EndRow()
+		pace.Spend(20 + 4*len(row))
+	}
+	return rows
 }
 
 //go:noinline
 func (t *tally) place(pair int) string { return mdp.At(t.path, pair/t.actions, pair%t.actions) }
 
-// copyRow returns the stored row that serves the pair.
-func (t *tally) copyRow(given *kernel.Rows, pair int, lastSeenBy []int32, pace *kernel.Pace) (int32, error) {
+// observe checks a pair's counts. lastSeenBy holds a pair for each state, counted from 1.
+func (t *tally) observe(given *kernel.Rows, pair int, lastSeenBy []int32, pace *kernel.Pace) (found observations, err error) {
 	columns, counts := given.Row(pair)
 	pace.Spend(20 + 8*len(counts))
-	var found observations
 	for k, count := range counts {
-		next := k
-		if given.Offsets != nil {
-			next = int(columns[k])
-		}
+		next := int(columns[k])
 		switch {
 		case next < 0 || next >= given.Columns:
-			return 0, mdp.Invalid(t.place(pair), "leads to state %d, but the states are 0 to %d. Number states from 0.", next, given.Columns-1)
+			return found, mdp.Invalid(t.place(pair), "leads to state %d, but the states are 0 to %d. Number states from 0.", next, given.Columns-1)
 		case count == 0:
 			continue
 		case !(count > 0 && count <= largestCount && count == math.Floor(count)):
-			return 0, mdp.Invalid(mdp.At(t.place(pair), next), "is %v. Give the number of times that this step was seen: a whole number, 0 or more.", count)
+			return found, mdp.Invalid(mdp.At(t.place(pair), next), "is %v. Give the number of times that this step was seen: a whole number, 0 or more.", count)
 		case lastSeenBy[next] != int32(pair+1):
 			lastSeenBy[next] = int32(pair + 1)
 			found.seen++
 		}
 		found.total += count
-		t.rows.Add(next, count)
 	}
-	if found.seen == 0 {
-		return evenRow, nil
-	}
-	t.rows.EndRow()
-	t.observed = append(t.observed, found)
-	return int32(len(t.observed) - 1), nil
+	return found, nil
 }
 
 // absorb makes every action of these states stay where it is.
@@ -98,10 +110,10 @@ func (t *tally) absorb(states []int32, pace *kernel.Pace) error {
 		t.rows.Add(int(s), 1)
 		t.rows.EndRow()
 		for pair := int(s) * t.actions; pair < int(s+1)*t.actions; pair++ {
-			if t.rows.RowOf[pair] != evenRow {
-				columns, _ := t.rows.Row(pair)
-				for _, next := range columns {
-					if next != s {
+			if t.rows.RowOf[pair] != t.evenRow() {
+				columns, counts := t.rows.Row(pair)
+				for i, next := range columns {
+					if next != s && counts[i] > 0 {
 						return mdp.Invalid(mdp.At("absorbing", k), "is %d, but the data has a step from that state to state %d. Leave out the steps that restart an episode.", s, next)
 					}
 				}

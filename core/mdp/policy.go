@@ -120,12 +120,10 @@ func (p Policy) Chain(stage *Stage, t int, pace *kernel.Pace) *Stage {
 		}
 		return NewStage(cost, stage.P.Select(pairs))
 	}
-	mixer, probabilities := kernel.NewMixer(len(cost), pace), AtStage(p.Probabilities, t)
-	for s := range cost {
+	probabilities := AtStage(p.Probabilities, t)
+	return NewStage(cost, kernel.Mix(len(cost), len(cost), pace, func(mixer *kernel.Mixer, s int) {
 		for pair := s * stage.Actions; pair < (s+1)*stage.Actions; pair++ {
 			mixer.Add(stage.P, pair, probabilities[pair], nil)
 		}
-		mixer.EndRow()
-	}
-	return NewStage(cost, mixer.Matrix())
+	}))
 }

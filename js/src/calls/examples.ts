@@ -66,7 +66,8 @@ function example<Parameters, Result = Types.Example>(name: string, recipe: Recip
       parameters: readParameters(scope, parameters, recipe),
     }));
     for (const each of [model, abstraction.model]) if (each && recipe.actions) each.actions = [...recipe.actions];
-    const candidates = Array.from(ends, (end, s) => Array.from(actions.subarray(ends[s - 1] ?? 0, end)));
+    const listed = Array.from(actions);
+    const candidates = Array.from(ends, (end, s) => listed.slice(ends[s - 1] ?? 0, end));
     return withJSON({ model, abstraction, candidates }) as Result;
   };
 }

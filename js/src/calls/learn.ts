@@ -8,6 +8,7 @@ import { type Outline, outlineModel } from "../read/outline.js";
 import { checkStored, readRows, storedSize } from "../read/rows.js";
 import { call } from "../runtime/call.js";
 import type { Scope } from "../runtime/scope.js";
+import { scratch } from "../runtime/scratch.js";
 import type { Fields } from "../runtime/tape.js";
 import type { CommonOptions, Model, Numbers, SparseRows, StoredModel } from "../types/model.js";
 
@@ -122,12 +123,12 @@ function readSamples(scope: Scope, samples: unknown, outline: Outline): Fields {
   checkSteps(steps, path, outline);
   const pairAt = (at: number) => (steps[at] as number) * outline.actions + (steps[at + 1] as number);
   // Each offset starts at the end of its row, and moves back as the row is filled.
-  const indptr = new Int32Array(outline.states * outline.actions + 1);
+  const indptr = scratch(Int32Array, outline.states * outline.actions + 1);
   for (let at = 0; at < steps.length; at += 3) (indptr[pairAt(at)] as number)++;
   for (let pair = 1; pair < indptr.length; pair++) (indptr[pair] as number) += indptr[pair - 1] as number;
-  const indices = new Int32Array(count);
+  const indices = scratch(Int32Array, count);
   for (let at = 0; at < steps.length; at += 3) indices[--(indptr[pairAt(at)] as number)] = steps[at + 2] as number;
-  return { indptr, indices, data: new Float64Array(count).fill(1) };
+  return { indptr, indices, data: scratch(Float64Array, count).fill(1) };
 }
 
 function checkSteps(steps: Int32Array, path: string, { states, actions }: Outline) {

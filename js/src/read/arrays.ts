@@ -126,10 +126,7 @@ export function entryAt(item: unknown, path: () => string, i: number, nullAs: nu
 
 /** A table of indices with the given axes. */
 export function integers(scope: Scope, value: unknown, path: string, axes: readonly Axis[]): Int32Array {
-  if (axes.length === 1 && value instanceof Int32Array) {
-    checkAxis(value, path, axes[0] as Axis);
-    return scope.borrow(value, path);
-  }
+  if (value instanceof Int32Array && value.length === sizeOf(axes)) return scope.borrow(value, path);
   const source = axes.length === 1 ? checkAxis(value, path, axes[0] as Axis) : numbers(scope, value, path, axes);
   const flat = new Int32Array(source.length);
   for (let i = 0; i < flat.length; i++) {
