@@ -14,14 +14,14 @@ func example(c *call) (*wire.Object, error) {
 	}
 	abstraction := wire.NewObject().Set("map", wire.Table(built.Map))
 	if built.Approximate != nil {
-		abstraction.Set("model", writeModel(built.Approximate))
+		abstraction.Set("model", c.writeModel(built.Approximate))
 	}
 	var actions, ends []int32
 	for _, candidates := range built.Candidates {
 		actions = append(actions, candidates...)
 		ends = append(ends, int32(len(actions)))
 	}
-	return wire.NewObject().Set("model", writeModel(built.Truth)).Set("abstraction", abstraction).Set("actions", actions).Set("ends", ends), nil
+	return wire.NewObject().Set("model", c.writeModel(built.Truth)).Set("abstraction", abstraction).Set("actions", actions).Set("ends", ends), nil
 }
 
 func buildExample(name string, given parameters, pace *kernel.Pace) (*examples.Example, error) {

@@ -21,5 +21,5 @@ func learnModel(c *call) (*wire.Object, error) {
 		Set("transitions", wire.Table(estimate.Radius, spec.Actions)).
 		Set(estimate.Model.Sense(), wire.Table(estimate.CostError, spec.Actions)).
 		Set("ipm", string(ipm.TV)).Set("confidence", confidence)
-	return wire.NewObject().Set("model", writeModel(estimate.Model)).Set("errors", errors), nil
+	return wire.NewObject().Set("model", c.writeModel(estimate.Model)).Set("errors", errors), nil
 }

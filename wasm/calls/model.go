@@ -75,14 +75,16 @@ func load(c *call) (*wire.Object, error) {
 }
 
 // writeModel writes a model in a form that every call takes.
-func writeModel(m *mdp.Model) *wire.Object {
+func (c *call) writeModel(m *mdp.Model) *wire.Object {
 	model := wire.NewObject().Set("states", m.States).Set("actions", m.Actions)
 	if m.Horizon > 0 {
 		model.Set("horizon", m.Horizon)
 	}
 	model.Set("discount", m.Discount)
 	setCost := func(target *wire.Object, stage *mdp.Stage) {
-		target.Set(m.Sense(), wire.Table(m.InSense(slices.Clone(stage.Cost)), m.Actions))
+		cost := m.NewValues(c.options(), 1, len(stage.Cost))
+		cost.Set(0, stage.Cost)
+		target.Set(m.Sense(), staged(cost, m.Actions))
 	}
 	// What all the stages share is written once, at the top level.
 	first := m.Stages[0]
@@ -95,13 +97,13 @@ func writeModel(m *mdp.Model) *wire.Object {
 			stages[t] = wire.NewObject()
 			setCost(stages[t], stage)
 			if !sameRows {
-				stages[t].Set("transitions", writeRows(stage.P.Export()))
+				stages[t].Set("transitions", c.writeRows(stage.P))
 			}
 		}
 		model.Set("stages", stages)
 	}
 	if sameRows {
-		model.Set("transitions", writeRows(first.P.Export()))
+		model.Set("transitions", c.writeRows(first.P))
 	}
 	if kernel.MaxAbs(m.Terminal) > 0 {
 		model.Set("terminal", m.InSense(slices.Clone(m.Terminal)))
@@ -112,6 +114,7 @@ func writeModel(m *mdp.Model) *wire.Object {
 	return model.Set("positions", wire.Table(m.Ground.Positions)).Set("distances", wire.Table(m.Ground.Distances, m.States))
 }
 
-func writeRows(rows kernel.Rows) *wire.Object {
-	return wire.NewObject().Set("indptr", rows.Offsets).Set("indices", rows.Indices).Set("data", rows.Values).Set("rowOf", wire.Table(rows.RowOf))
+func (c *call) writeRows(p *kernel.Matrix) *wire.Object {
+	rows := mdp.Export(p, c.options())
+	return wire.NewObject().Set("indptr", staged(rows.Offsets)).Set("indices", staged(rows.Indices)).Set("data", staged(rows.Values)).Set("rowOf", staged(rows.RowOf))
 }

@@ -63,5 +63,5 @@ func aggregate(c *call) (*wire.Object, error) {
 	if err := mdp.CheckStored("abstraction.map", stored, "Merge more states, or use fewer stages."); err != nil && !shared {
 		return nil, err
 	}
-	return writeModel(pair.Approximate), nil
+	return c.writeModel(pair.Approximate), nil
 }

@@ -43,8 +43,7 @@ func inducedChain(c *call) (*wire.Object, error) {
 	}
 	stages := make([]*wire.Object, len(chain))
 	for t, matrix := range chain {
-		stages[t] = wire.NewObject().Set("transitions", writeRows(matrix.Export()))
-		c.pace.Spend(10 * matrix.Entries())
+		stages[t] = wire.NewObject().Set("transitions", c.writeRows(matrix))
 	}
 	if len(stages) == 1 {
 		return stages[0], nil
