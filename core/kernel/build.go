@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"math"
-	"math/bits"
 )
 
 const (
@@ -28,16 +27,21 @@ func New(rows Rows, options Options, pace *Pace) (*Matrix, *Fault) {
 		return nil, fault
 	}
 	b := newBuilder(rows, options.Normalize)
+	if b.sharesRows(rows, options.Skip) {
+		b.startInterning(b.stored)
+	} else {
+		b.spans = make([]span, 0, min(b.stored, rows.Count()))
+	}
 	rowOf := make([]int32, rows.Count())
 	var firstUse []int32 // The first row, counted from 1, that uses each stored row, where rows share them.
 	if rows.RowOf != nil {
-		firstUse = make([]int32, rows.Stored())
+		firstUse = make([]int32, b.stored)
 	}
 	// Reading a batch first lets the look-ups in the hash table, which miss the cache, overlap.
-	batch := make([]readRow, 0, min(len(rowOf), max(1, min(64, 16_384*len(rowOf)/max(1, len(rows.Values))))))
-	for i := 0; i < len(rowOf); batch = batch[:0] {
-		work := 0
-		for ; i < len(rowOf) && len(batch) < cap(batch); i++ {
+	batch := make([]readRow, min(len(rowOf), max(1, min(64, 16_384*len(rowOf)/max(1, len(rows.Values))))))
+	for i := 0; i < len(rowOf); {
+		count, work := 0, 0
+		for ; i < len(rowOf) && count < len(batch); i++ {
 			stored := rows.StoredRow(i)
 			if (options.Skip != nil && options.Skip[i]) || (firstUse != nil && firstUse[stored] != 0) {
 				continue
@@ -45,15 +49,18 @@ func New(rows Rows, options Options, pace *Pace) (*Matrix, *Fault) {
 			if firstUse != nil {
 				firstUse[stored] = int32(i) + 1
 			}
-			batch = batch[:len(batch)+1]
-			row := &batch[len(batch)-1]
-			if fault := b.read(row, stored); fault != nil {
-				fault.Row = i
-				return nil, fault
-			}
-			row.number, work = i, work+int(row.length)+8
+			row := &batch[count]
+			b.locate(&row.span, stored)
+			row.number, count, work = i, count+1, work+int(row.length)+8
 		}
-		b.intern(batch, rowOf)
+		if fault := b.read(batch[:count]); fault != nil {
+			return nil, fault
+		}
+		if b.slots != nil {
+			b.intern(batch[:count], rowOf)
+		} else {
+			b.keep(batch[:count], rowOf)
+		}
 		pace.Spend(4 * work)
 	}
 	for i, stored := range rows.RowOf {
@@ -74,7 +81,7 @@ type builder struct {
 	normalize bool
 	// seen counts the stored rows read so far.
 	stored, seen int
-	// slots is an open hash table: a hash's top half, then the distinct row plus 1.
+	// slots is an open hash table: a hash's top half, then the distinct row plus 1. It is nil where equal rows are not sought.
 	slots []uint64
 	// touched keeps the loads that warm the cache from being optimised away.
 	touched uint64
@@ -89,8 +96,6 @@ type entry struct {
 func newBuilder(rows Rows, normalize bool) *builder {
 	b := &builder{offsets: rows.Offsets, normalize: normalize, stored: rows.Stored()}
 	b.Matrix = Matrix{Columns: rows.Columns, values: rows.Values, indices: rows.Indices}
-	b.slots = make([]uint64, 2<<bits.Len(uint(min(rows.Stored(), 1<<12))))
-	b.spans = make([]span, 0, len(b.slots)/2)
 	if rows.Offsets == nil {
 		// Every run of a dense matrix points into this one list of columns.
 		b.indices = make([]int32, rows.Columns)
@@ -108,30 +113,44 @@ type readRow struct {
 	number int
 }
 
-// read checks a stored row and puts it in that form.
-func (b *builder) read(row *readRow, stored int) (fault *Fault) {
+func (b *builder) locate(s *span, stored int) {
 	if b.offsets != nil {
 		first := b.offsets[stored]
-		row.span = span{value: first, index: first, length: b.offsets[stored+1] - first}
+		s.value, s.index, s.length, s.run = first, first, b.offsets[stored+1]-first, -1
 	} else {
-		row.span = span{value: int32(stored * b.Columns), length: int32(b.Columns)}
+		s.value, s.index, s.length, s.run = int32(stored*b.Columns), 0, int32(b.Columns), -1
 	}
-	for tidied := false; ; tidied = true {
-		if b.offsets == nil && row.length >= shortestRun && int(row.index) < b.Columns {
-			row.survey = b.surveyRun(row.span)
-		} else {
-			b.surveyRow(&row.survey, &row.span)
+}
+
+// read checks a batch of stored rows and puts each in that form.
+func (b *builder) read(batch []readRow) (fault *Fault) {
+	b.survey(batch)
+	for k := range batch {
+		row := &batch[k]
+		if !row.tidy || !(math.Abs(row.sum-1) <= sumRounding) {
+			if row.span, fault = b.tidy(row.span, row.survey); fault != nil {
+				fault.Row = row.number
+				return fault
+			}
+			if row.run = -1; b.slots != nil {
+				b.survey(batch[k : k+1])
+			}
 		}
-		if tidied || (row.tidy && math.Abs(row.sum-1) <= sumRounding) {
-			break
+		if row.length >= shortestRun && b.indices[row.index+row.length-1]-b.indices[row.index] == row.length-1 {
+			row.run = b.indices[row.index]
 		}
-		if row.span, fault = b.tidy(row.span, row.survey); fault != nil {
-			return fault
-		}
-	}
-	row.run = -1
-	if row.length >= shortestRun && b.indices[row.index+row.length-1]-b.indices[row.index] == row.length-1 {
-		row.run = b.indices[row.index]
 	}
 	return nil
+}
+
+// keep makes each row of a batch a distinct row.
+func (b *builder) keep(batch []readRow, rowOf []int32) {
+	first, entries := len(b.spans), 0
+	b.spans = b.spans[:first+len(batch)]
+	kept := b.spans[first:][:len(batch)]
+	for k := range batch {
+		row := &batch[k]
+		kept[k], rowOf[row.number], entries = row.span, int32(first+k), entries+int(row.length)
+	}
+	b.entries += entries
 }

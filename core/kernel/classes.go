@@ -40,34 +40,57 @@ func (m *Matrix) sortByClass() {
 		next[class+1] += next[class]
 	}
 	copy(m.classEnd[:], next[1:])
-	m.every = make([]int32, len(m.spans))
-	if !oneClass {
-		sorted, renumbered := make([]span, len(m.spans)), m.every
-		for r := range m.spans {
-			at := &next[m.spans[r].class()]
-			sorted[*at], renumbered[r] = m.spans[r], *at
-			*at++
-		}
-		for i, r := range m.RowOf {
-			m.RowOf[i] = renumbered[r]
-		}
-		m.spans = sorted
+	if oneClass {
+		return
 	}
-	for r := range m.every {
-		m.every[r] = int32(r)
+	sorted := make([]span, len(m.spans))
+	for r := range m.spans {
+		s := &m.spans[r]
+		at := &next[s.class()]
+		// The old span is left holding its new number.
+		sorted[*at], s.run = *s, *at
+		*at++
+	}
+	for i, r := range m.RowOf {
+		m.RowOf[i] = m.spans[r].run
+	}
+	m.spans = sorted
+}
+
+// counting is 0, 1, 2, …: the rows of any block, counted from its first.
+var counting = func() (list [1024]int32) {
+	for r := range list {
+		list[r] = int32(r)
+	}
+	return list
+}()
+
+// blockWork handles the distinct rows first + rows[k], which are all of one class.
+type blockWork func(class, first int, rows []int32)
+
+// everyRow cuts the distinct rows into paced blocks.
+func (m *Matrix) everyRow(pace *Pace, work blockWork) {
+	for first := 0; first < len(m.spans); {
+		class := m.spans[first].class()
+		count := min(len(counting), int(m.classEnd[class])-first)
+		pace.Blocks(count, count*m.rowWork(class), func(from, to int) { work(class, first+from, counting[:to-from]) })
+		first += count
 	}
 }
 
-// byClass cuts an increasing list of distinct rows into paced blocks of one class.
-func (m *Matrix) byClass(rows []int32, pace *Pace, work func(class int, rows []int32)) {
+// listedRows is everyRow for an increasing list of them.
+func (m *Matrix) listedRows(rows []int32, pace *Pace, work blockWork) {
 	for len(rows) > 0 {
 		class := m.spans[rows[0]].class()
 		count, _ := slices.BinarySearch(rows, m.classEnd[class])
-		length := class
-		if class > longestShort {
-			length = m.entries / (len(m.spans) - int(m.classEnd[longestShort]))
-		}
-		pace.Blocks(count, count*(length+2), func(from, to int) { work(class, rows[from:to]) })
+		pace.Blocks(count, count*m.rowWork(class), func(from, to int) { work(class, 0, rows[from:to]) })
 		rows = rows[count:]
 	}
+}
+
+func (m *Matrix) rowWork(class int) int {
+	if class <= longestShort {
+		return class + 2
+	}
+	return m.entries/(len(m.spans)-int(m.classEnd[longestShort])) + 2
 }

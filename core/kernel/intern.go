@@ -1,9 +1,41 @@
 package kernel
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 )
+
+// sharesRows says whether a sample finds enough equal rows to repay a search of them all. By the birthday
+// paradox, 8√n of n rows hold about 64·f repeats, where f is the share of all rows that repeat another.
+func (b *builder) sharesRows(rows Rows, skip []bool) bool {
+	const fewRows, enoughRepeats = 1 << 12, 4
+	// Hashing a long row adds little to checking it.
+	if b.offsets == nil || b.stored <= fewRows || len(b.values) >= shortestRun*b.stored {
+		return true
+	}
+	gap := uint64(math.Sqrt(float64(b.stored)) / 8)
+	sample := make([]readRow, 0, b.stored/int(gap)*9/8)
+	// The gaps are uneven, so that they fall in step with no pattern of the model.
+	for stored, random := 0, uint64(1); stored < b.stored; stored += 1 + int(random>>32%(2*gap)) {
+		if skip == nil || rows.RowOf != nil || !skip[stored] {
+			sample = append(sample, readRow{number: len(sample)})
+			b.locate(&sample[len(sample)-1].span, stored)
+		}
+		random = random*hashMultiplier + 1
+	}
+	trial := *b
+	trial.startInterning(len(sample))
+	trial.survey(sample)
+	trial.intern(sample, make([]int32, len(sample)))
+	// Where most rows are skipped, the sample is too small to tell.
+	return len(sample)-len(trial.spans) >= enoughRepeats || 2*len(sample)*int(gap) < b.stored
+}
+
+func (b *builder) startInterning(stored int) {
+	b.stored, b.slots = stored, make([]uint64, 2<<bits.Len(uint(min(stored, 1<<12))))
+	b.spans = make([]span, 0, min(stored, len(b.slots)/2))
+}
 
 // intern sets rowOf for each row of a batch, to an equal distinct row, which is added if there is none.
 func (b *builder) intern(batch []readRow, rowOf []int32) {

@@ -2,7 +2,7 @@
 // home of SIMD and unsafe: every loop here trusts the checks made by New.
 package kernel
 
-// Matrix is a stochastic matrix whose equal rows are stored once.
+// Matrix is a stochastic matrix whose equal rows are stored once, unless they are too rare to repay the search.
 //
 // Products work on the distinct rows: row i of the matrix is distinct row
 // RowOf[i]. A row that New was told to skip maps to distinct row 0, so that a
@@ -16,8 +16,7 @@ type Matrix struct {
 	indices []int32
 	entries int
 	longest int32
-	// every lists the distinct rows, and classEnd says where each class of them ends.
-	every    []int32
+	// classEnd says where each class of distinct rows ends.
 	classEnd [classes]int32
 }
 

@@ -115,6 +115,37 @@ func TestEqualRowsAreStoredOnce(t *testing.T) {
 	}
 }
 
+// In a large sparse matrix a sample decides whether equal rows are sought, wherever they lie.
+func TestSharingIsFoundBySampling(t *testing.T) {
+	const count = 40_000
+	for name, c := range map[string]struct {
+		kindOf   func(i int) int
+		distinct int
+	}{
+		"no two equal":        {func(i int) int { return i }, count},
+		"equal neighbours":    {func(i int) int { return i / 2 }, count / 2},
+		"two equal halves":    {func(i int) int { return i % (count / 2) }, count / 2},
+		"equal in the end":    {func(i int) int { return min(i, count*9/10) }, count*9/10 + 1},
+		"too few to be found": {func(i int) int { return max(1, i) }, count},
+	} {
+		rows := Rows{Columns: count + 1}
+		for i := range count {
+			rows.Add(c.kindOf(i)+1, 3)
+			rows.Add(0, 1)
+			rows.EndRow()
+		}
+		m, _ := New(rows, Options{Normalize: true}, nil)
+		if m.Distinct() != c.distinct {
+			t.Errorf("%s: %d distinct rows, not %d", name, m.Distinct(), c.distinct)
+		}
+		for i := range count {
+			if columns, p := m.Row(i); int(columns[1]) != c.kindOf(i)+1 || p[1] != 0.75 {
+				t.Fatalf("%s: row %d is %v at %v", name, i, p, columns)
+			}
+		}
+	}
+}
+
 // The unchecked loops rely on this: whatever New accepts is a stochastic matrix.
 func TestNewAcceptsOnlyLaws(t *testing.T) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000"} {

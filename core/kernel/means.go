@@ -4,27 +4,27 @@ import "unsafe"
 
 // Means sets dst[r] to the mean of v under each distinct row r. Here and in
 // the other products v must be finite, because a row may hold zeros.
-func (m *Matrix) Means(dst, v []float64, pace *Pace) { m.meansOf(dst, v, m.every, pace) }
+func (m *Matrix) Means(dst, v []float64, pace *Pace) { m.everyRow(pace, m.meansInto(dst, v)) }
 
 // MeansIn is Means for the rows in set alone, with the same bits.
 func (m *Matrix) MeansIn(dst, v []float64, set *RowSet, pace *Pace) {
 	need(set.matrix == m)
-	m.meansOf(dst, v, set.sorted(), pace)
+	m.listedRows(set.sorted(), pace, m.meansInto(dst, v))
 }
 
 // Mean returns the mean of v under row i of the matrix, with the same bits as Means.
 func (m *Matrix) Mean(i int, v []float64) float64 {
 	need(len(v) == m.Columns)
 	mean, r := [1]float64{}, m.RowOf[i]
-	m.meansOfClass(m.spans[r].class(), offset(mean[:], 0), offset(m.spans, int(r)), offset(v, 0), []int32{0})
+	m.meansOfClass(m.spans[r].class(), offset(mean[:], 0), offset(m.spans, int(r)), offset(v, 0), counting[:1])
 	return mean[0]
 }
 
-func (m *Matrix) meansOf(dst, v []float64, rows []int32, pace *Pace) {
+func (m *Matrix) meansInto(dst, v []float64) blockWork {
 	need(len(dst) == len(m.spans) && len(v) == m.Columns)
-	m.byClass(rows, pace, func(class int, rows []int32) {
-		m.meansOfClass(class, offset(dst, 0), offset(m.spans, 0), offset(v, 0), rows)
-	})
+	return func(class, first int, rows []int32) {
+		m.meansOfClass(class, offset(dst, first), offset(m.spans, first), offset(v, 0), rows)
+	}
 }
 
 func (m *Matrix) meansOfClass(class int, dst, spans, x unsafe.Pointer, rows []int32) {

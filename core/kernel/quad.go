@@ -8,8 +8,9 @@ type Quad [4]float64
 // QuadMeans is Means for four vectors in one pass over the matrix.
 func (m *Matrix) QuadMeans(dst, v []Quad, pace *Pace) {
 	need(len(dst) == len(m.spans) && len(v) == m.Columns)
-	out, spans, values, indices, x := offset(dst, 0), offset(m.spans, 0), offset(m.values, 0), offset(m.indices, 0), offset(v, 0)
-	m.byClass(m.every, pace, func(class int, rows []int32) {
+	values, indices, x := offset(m.values, 0), offset(m.indices, 0), offset(v, 0)
+	m.everyRow(pace, func(class, first int, rows []int32) {
+		out, spans := offset(dst, first), offset(m.spans, first)
 		switch class {
 		case 1:
 			shortQuadMeans[[1]byte](out, spans, values, indices, x, rows)
@@ -36,7 +37,7 @@ func (m *Matrix) QuadMeans(dst, v []Quad, pace *Pace) {
 		case 12:
 			shortQuadMeans[[12]byte](out, spans, values, indices, x, rows)
 		default:
-			m.longQuadMeans(dst, v, int(rows[0]), int(rows[0])+len(rows))
+			m.longQuadMeans(dst, v, first, first+len(rows))
 		}
 	})
 }

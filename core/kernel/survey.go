@@ -18,45 +18,66 @@ type survey struct {
 
 const hashMultiplier = 0x9e3779b97f4a7c15
 
-// surveyRow reads a row without branching on its entries: a fault sets the top
-// bit of a word that gathers them all.
-func (m *Matrix) surveyRow(found *survey, s *span) {
-	p, c := offset(m.values, int(s.value)), offset(m.indices, int(s.index))
-	var sum, other float64
-	var hash, signs, zeros uint64
-	previous, disorder := int64(-1), int64(0)
-	n := int(s.length)
-	for ; n >= 4; n -= 4 {
-		w0, w1, w2, w3 := word(p, 0), word(p, 1), word(p, 2), word(p, 3)
-		c0, c1, c2, c3 := index(c, 0), index(c, 1), index(c, 2), index(c, 3)
-		sum += number(p, 0) + number(p, 1)
-		other += number(p, 2) + number(p, 3)
-		signs |= w0 | w1 | w2 | w3
-		zeros |= (w0 - 1) | (w1 - 1) | (w2 - 1) | (w3 - 1)
-		disorder |= (c0 - previous - 1) | (c1 - c0 - 1) | (c2 - c1 - 1) | (c3 - c2 - 1)
-		mixed := w0 + bits.RotateLeft64(w1, 13) + bits.RotateLeft64(w2, 27) + bits.RotateLeft64(w3, 41)
-		hash = bits.RotateLeft64(hash^mixed, 29)*hashMultiplier + uint64(c0+c1<<16+c2<<32+c3<<48)
-		previous, p, c = c3, unsafe.Add(p, 32), unsafe.Add(c, 16)
-	}
-	for ; n > 0; n-- {
-		w, column := word(p, 0), index(c, 0)
-		sum += number(p, 0)
-		signs |= w
-		zeros |= w - 1
-		disorder |= column - previous - 1
-		hash = bits.RotateLeft64(hash^w, 29)*hashMultiplier + uint64(column)
-		previous, p, c = column, unsafe.Add(p, 8), unsafe.Add(c, 4)
-	}
-	disorder |= int64(m.Columns) - previous - 1
-	*found = survey{
-		sum:      sum + other,
-		hash:     (hash ^ hash>>32) * hashMultiplier,
-		negative: int64(signs) < 0,
-		tidy:     int64(signs|zeros)|disorder >= 0,
+// survey reads each row of a batch. The hash is set only while equal rows are sought.
+func (b *builder) survey(batch []readRow) {
+	switch {
+	case b.slots == nil:
+		surveyRows[[0]byte](&b.Matrix, batch)
+	case b.offsets != nil:
+		surveyRows[[1]byte](&b.Matrix, batch)
+	default:
+		for k := range batch {
+			if row := &batch[k]; row.length >= shortestRun && int(row.index) < b.Columns {
+				row.survey = b.surveyRun(row.span)
+			} else {
+				surveyRows[[1]byte](&b.Matrix, batch[k:k+1])
+			}
+		}
 	}
 }
 
-// surveyRun is surveyRow for a long row whose columns are known to be in order.
+// surveyRows does not branch on the entries: a fault sets the top bit of a word that gathers them all.
+func surveyRows[Hashed any](m *Matrix, batch []readRow) {
+	values, indices, hashed := offset(m.values, 0), offset(m.indices, 0), constant[Hashed]() == 1
+	for k := range batch {
+		row := &batch[k]
+		p, c := row.start(values, indices)
+		var sum, other float64
+		var hash, signs, zeros uint64
+		previous, disorder := int64(-1), int64(0)
+		n := int(row.length)
+		for ; n >= 4; n -= 4 {
+			w0, w1, w2, w3 := word(p, 0), word(p, 1), word(p, 2), word(p, 3)
+			c0, c1, c2, c3 := index(c, 0), index(c, 1), index(c, 2), index(c, 3)
+			sum += number(p, 0) + number(p, 1)
+			other += number(p, 2) + number(p, 3)
+			signs |= w0 | w1 | w2 | w3
+			zeros |= (w0 - 1) | (w1 - 1) | (w2 - 1) | (w3 - 1)
+			disorder |= (c0 - previous - 1) | (c1 - c0 - 1) | (c2 - c1 - 1) | (c3 - c2 - 1)
+			if hashed {
+				mixed := w0 + bits.RotateLeft64(w1, 13) + bits.RotateLeft64(w2, 27) + bits.RotateLeft64(w3, 41)
+				hash = bits.RotateLeft64(hash^mixed, 29)*hashMultiplier + uint64(c0+c1<<16+c2<<32+c3<<48)
+			}
+			previous, p, c = c3, unsafe.Add(p, 32), unsafe.Add(c, 16)
+		}
+		for ; n > 0; n-- {
+			w, column := word(p, 0), index(c, 0)
+			sum += number(p, 0)
+			signs |= w
+			zeros |= w - 1
+			disorder |= column - previous - 1
+			if hashed {
+				hash = bits.RotateLeft64(hash^w, 29)*hashMultiplier + uint64(column)
+			}
+			previous, p, c = column, unsafe.Add(p, 8), unsafe.Add(c, 4)
+		}
+		disorder |= int64(m.Columns) - previous - 1
+		row.sum, row.hash = sum+other, (hash^hash>>32)*hashMultiplier
+		row.negative, row.tidy = int64(signs) < 0, int64(signs|zeros)|disorder >= 0
+	}
+}
+
+// surveyRun surveys a long row whose columns are known to be in order.
 // Its hash is Fletcher's running sums, to the third order.
 func (m *Matrix) surveyRun(s span) survey {
 	p, one := offset(m.values, int(s.value)), splat(math.SmallestNonzeroFloat64)
@@ -77,8 +98,9 @@ func (m *Matrix) surveyRun(s span) survey {
 	for k, x := range [...]lanes{signs, zeros, h1, h2, h3} {
 		store(unsafe.Pointer(&words), int64(2*k), x)
 	}
-	var found survey
-	m.surveyRow(&found, &span{value: s.value + whole, index: s.index + whole, length: s.length - whole})
+	tail := [1]readRow{{span: span{value: s.value + whole, index: s.index + whole, length: s.length - whole}}}
+	surveyRows[[1]byte](m, tail[:])
+	found := tail[0].survey
 	found.sum += low(sum) + high(sum)
 	found.negative = found.negative || int64(words[0]|words[1]) < 0
 	found.tidy = found.tidy && int64(words[0]|words[1]|words[2]|words[3]) >= 0

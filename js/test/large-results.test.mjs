@@ -5,7 +5,7 @@ import { backup, computeBounds, policyError, softSolve, solve } from "mdp-bounds
 import { assertClose, plain, randomModel, seeded } from "./support.mjs";
 
 const asRewards = ({ cost, ...model }) => ({ ...model, reward: cost });
-const errors = { cost: 0.5, transitions: 0.2 };
+const errors = { transitions: 0.2, terminal: 0.5 };
 const map = Array.from({ length: 40 }, (_, s) => (s * 7) % 10);
 
 const calls = {

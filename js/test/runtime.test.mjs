@@ -147,7 +147,7 @@ test("after a panic or running out of memory, the next call works and handles li
   };
   await assert.rejects(run(outOfRange), { code: "internal", message: /index out of range/ });
   await stillWorks();
-  await assert.rejects(run({ call: "solve", model: { ...model, states: 535_000_000 } }), {
+  await assert.rejects(run({ call: "solve", model: { ...model, states: 536_800_000 } }), {
     code: "too-large",
     message: /out of memory/,
   });
