@@ -22,8 +22,9 @@ type Errors struct {
 
 // firstExactRow returns the first state with an allowed pair whose δ is 0 at stage 0, or −1.
 func (e *Errors) firstExactRow(m *mdp.Model) int {
-	for pair, delta := range e.Stages[0].Transitions.expand(make([]float64, m.States*m.Actions)) {
-		if delta == 0 && m.Stage(0).Allows(pair) {
+	delta := e.Stages[0].Transitions.overPairs(m.Stage(0), new([]float64))
+	for pair := range m.States * m.Actions {
+		if delta.at(pair) == 0 && m.Stage(0).Allows(pair) {
 			return pair / m.Actions
 		}
 	}
@@ -60,6 +61,47 @@ func (v Spread) expand(dst []float64) []float64 {
 		}
 	}
 	return dst
+}
+
+// pairTable has an entry for each pair, or one for all.
+type pairTable []float64
+
+func (v pairTable) at(pair int) float64 {
+	if len(v) == 1 {
+		return v[0]
+	}
+	return v[pair]
+}
+
+// addTo sets dst to x + factor·v.
+func (v pairTable) addTo(dst, x []float64, factor float64) {
+	if len(v) == 1 {
+		kernel.Shift(dst, x, factor*v[0])
+	} else {
+		kernel.SumScaled(dst, x, factor, v)
+	}
+}
+
+// overPairs returns the spread over a stage's pairs. No forbidden pair has an entry of its own but 0.
+// That is the spread itself where it can be, and otherwise lies in space.
+func (v Spread) overPairs(stage *mdp.Stage, space *[]float64) pairTable {
+	switch {
+	case len(v) == 0:
+		return pairTable{0}
+	case len(v) == 1 || (len(v) == len(stage.Cost) && !stage.Restricted()):
+		return pairTable(v)
+	}
+	*space = v.expand(mdp.Resize(*space, len(stage.Cost)))
+	fillForbidden(*space, stage, 0)
+	return *space
+}
+
+func fillForbidden(table []float64, stage *mdp.Stage, x float64) {
+	for pair := range table {
+		if !stage.Allows(pair) {
+			table[pair] = x
+		}
+	}
 }
 
 // ClearForbidden puts 0 for each entry of a table that is not finite, at a pair that none of the stages allows.

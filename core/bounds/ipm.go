@@ -1,9 +1,6 @@
 package bounds
 
-import (
-	"mdpbounds/core/kernel"
-	"mdpbounds/core/mdp"
-)
+import "mdpbounds/core/kernel"
 
 // ipmBound is sections 6.3 and 6.4.6, where r_t(v) = γ δ_t (ρ(V̂_{t+1}) + ρ(v)):
 //
@@ -15,20 +12,14 @@ import (
 // The minimum runs over the candidates of every state in the fibre, not just one as in the lecture.
 type ipmBound struct {
 	*uncertainty
-	alpha    sides
-	dynamics *mdp.Dynamics
-	follower *mdp.Follower
-	beta     []float64
+	alpha sides
 }
 
 // diverged is the size of a gauge past which its side is infinite from then on.
 // Below it no sum or product overflows, so NaN never arises.
 const diverged = 1e200
 
-func newIPMBound(u *uncertainty) *ipmBound {
-	m := u.Approximate
-	return &ipmBound{u, u.terminal(), mdp.NewDynamics(m.Discount, u.pace), mdp.NewFollower(m.States, m.Discount, u.pace), make([]float64, len(u.low))}
-}
+func newIPMBound(u *uncertainty) *ipmBound { return &ipmBound{u, u.terminal()} }
 
 func (r *ipmBound) proof() proof { return proof{sides: r.alpha, onCells: true} }
 
@@ -59,32 +50,33 @@ func (r *ipmBound) stepUpper(alpha []float64) {
 	r.follower.Apply(r.stage, alpha, r.plan.policy)
 	for cell, future := range r.follower.Future {
 		pair := int(r.taken[cell])
-		alpha[cell] = r.high[pair] + future + rate*r.delta[pair] + r.plan.surplus[cell]
+		alpha[cell] = r.high.at(pair) + future + rate*r.delta.at(pair) + r.plan.surplus[cell]
 	}
 }
 
 func (r *ipmBound) stepLower(alpha []float64, betas Table) {
+	beta := r.scratch
 	if rate := r.rate(alpha); rate == infinity {
 		kernel.Fill(alpha, -infinity)
 		if betas.Keeps(r.t) {
-			kernel.Fill(r.beta, -infinity)
-			r.liftTable(betas, r.beta)
+			kernel.Fill(beta, -infinity)
+			r.liftTable(betas, beta)
 		}
 	} else {
-		r.lowerCost(r.beta, rate)
-		r.dynamics.Apply(r.stage.P, alpha).AddTo(r.beta, r.beta, 0)
+		r.lowerCost(beta, rate)
+		r.dynamics.Apply(r.stage.P, alpha).AddTo(beta, beta, 0)
 		if betas.Keeps(r.t) {
-			r.liftTable(betas, r.forbid(r.beta))
+			r.liftTable(betas, r.forbid(beta))
 		}
-		kernel.Add(r.beta, r.beta, r.barred)
-		kernel.RowMin(alpha, r.beta)
-		r.pace.Spend(2 * len(r.beta))
+		r.barred.addTo(beta, beta, 1)
+		kernel.RowMin(alpha, beta)
+		r.pace.Spend(2 * len(beta))
 	}
 }
 
 // lowerCost sets cost to ε⁻ − r + min(0, Q̂ − V̂).
 func (r *ipmBound) lowerCost(cost []float64, rate float64) {
-	kernel.SumScaled(cost, r.low, -rate, r.delta)
+	r.delta.addTo(cost, Spread(r.low).expand(cost), -rate)
 	if shortfall := r.shortfall(); shortfall != nil {
 		kernel.Add(cost, cost, shortfall)
 	}
@@ -92,20 +84,17 @@ func (r *ipmBound) lowerCost(cost []float64, rate float64) {
 
 // upperBeta returns β̂⁺ at every pair. The bound itself needs it only at π̂.
 func (r *ipmBound) upperBeta() []float64 {
+	beta := r.scratch
 	if rate := r.rate(r.alpha.upper); rate == infinity {
-		kernel.Fill(r.beta, infinity)
+		kernel.Fill(beta, infinity)
 	} else {
-		kernel.SumScaled(r.beta, r.high, rate, r.delta)
-		r.dynamics.Apply(r.stage.P, r.alpha.upper).AddTo(r.beta, r.beta, 0)
+		r.delta.addTo(beta, Spread(r.high).expand(beta), rate)
+		r.dynamics.Apply(r.stage.P, r.alpha.upper).AddTo(beta, beta, 0)
 	}
-	return r.forbid(r.beta)
+	return r.forbid(beta)
 }
 
 func (r *ipmBound) forbid(beta []float64) []float64 {
-	for pair := range beta {
-		if !r.stage.Allows(pair) {
-			beta[pair] = infinity
-		}
-	}
+	fillForbidden(beta, r.stage, infinity)
 	return beta
 }

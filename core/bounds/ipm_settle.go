@@ -10,17 +10,17 @@ import (
 // settle finds the fixed points. For a fixed rate each side is an ordinary
 // model's value, so only that one number has to be searched for.
 func (r *ipmBound) settle(tolerance float64) {
-	m, cost := r.Approximate, make([]float64, len(r.low))
+	m, cost := r.Approximate, make([]float64, len(r.scratch))
 	r.settleSide(r.alpha.upper, 1, tolerance, r.stepUpper, func(rate float64) *mdp.Stage {
 		for cell := range m.States {
 			pair := int(r.taken[cell])
-			cost[pair] = r.high[pair] + rate*r.delta[pair] + r.plan.surplus[cell]
+			cost[pair] = r.high.at(pair) + rate*r.delta.at(pair) + r.plan.surplus[cell]
 		}
 		return follow(r.plan.policy, cost, r.stage.P, r.pace)
 	})
 	r.settleSide(r.alpha.lower, -1, tolerance, func(alpha []float64) { r.stepLower(alpha, Table{}) }, func(rate float64) *mdp.Stage {
 		r.lowerCost(cost, rate)
-		kernel.Add(cost, cost, r.barred)
+		r.barred.addTo(cost, cost, 1)
 		return mdp.NewStage(cost, r.stage.P)
 	})
 }

@@ -13,8 +13,8 @@ type ipmSupNorm struct {
 }
 
 func newIPMSupNorm(u *uncertainty) *ipmSupNorm {
-	e := u.terminal()
-	return &ipmSupNorm{u, newUniform(max(kernel.MaxAbs(e.upper), kernel.MaxAbs(e.lower)), len(u.Map.Of))}
+	e := u.errors.Terminal
+	return &ipmSupNorm{u, newUniform(max(kernel.MaxAbs(e.High), kernel.MaxAbs(e.Low)), len(u.Map.Of))}
 }
 
 func (r *ipmSupNorm) proof() proof { return r.radius.proof() }

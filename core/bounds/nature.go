@@ -13,7 +13,6 @@ import (
 type nature struct {
 	*uncertainty
 	ball           *ipm.Ball
-	follower       *mdp.Follower
 	negated, found []float64
 	discount       float64
 	// Where many pairs share a row, each row remembers its last radius and gain.
@@ -27,8 +26,7 @@ func newNature(u *uncertainty) *nature {
 	m := u.Approximate
 	return &nature{
 		uncertainty: u, ball: u.metric.NewBall(), discount: m.Discount,
-		follower: mdp.NewFollower(m.States, m.Discount, u.pace),
-		negated:  make([]float64, m.States), found: make([]float64, m.States),
+		negated: make([]float64, m.States), found: make([]float64, m.States),
 	}
 }
 
@@ -36,7 +34,7 @@ func newNature(u *uncertainty) *nature {
 func (n *nature) favour(v []float64) {
 	n.ball.Set(v)
 	n.radii = n.radii[:0]
-	if distinct := n.stage.P.Distinct(); 2*distinct <= len(n.delta) || (distinct < len(n.delta) && n.stage.P.Longest() > longRow) {
+	if distinct := n.stage.P.Distinct(); 2*distinct <= len(n.stage.Cost) || (distinct < len(n.stage.Cost) && n.stage.P.Longest() > longRow) {
 		n.radii, n.remembered = mdp.Resize(n.radii, distinct), mdp.Resize(n.remembered, distinct)
 		kernel.Fill(n.radii, math.NaN())
 	}
@@ -44,7 +42,7 @@ func (n *nature) favour(v []float64) {
 
 // gain returns γ (max over the pair's ball of p·v − P̂·v), for the v last favoured.
 func (n *nature) gain(pair int) float64 {
-	delta, r := n.delta[pair], n.stage.P.RowOf[pair]
+	delta, r := n.delta.at(pair), n.stage.P.RowOf[pair]
 	if len(n.radii) > 0 && n.radii[r] == delta {
 		return n.remembered[r]
 	}
@@ -60,7 +58,10 @@ func (n *nature) gain(pair int) float64 {
 func (n *nature) gains(pairs []int32) []float64 {
 	gains := n.found[:len(pairs)]
 	if len(n.radii) == 0 {
-		n.ball.Rises(gains, n.stage.P, pairs, n.delta)
+		for k, pair := range pairs {
+			gains[k] = n.delta.at(int(pair))
+		}
+		n.ball.Rises(gains, n.stage.P, pairs, gains)
 		kernel.Scale(gains, n.discount, gains)
 		return gains
 	}
@@ -124,6 +125,6 @@ func (n *nature) oppose(v []float64) (steepest float64) {
 // addChoice writes the law that attains the pair's gain as the next row.
 func (n *nature) addChoice(pair int, rows *kernel.Rows) {
 	columns, probabilities := n.stage.P.Row(pair)
-	n.ball.Worst(ipm.Row{Columns: columns, Probabilities: probabilities}, n.delta[pair], rows)
+	n.ball.Worst(ipm.Row{Columns: columns, Probabilities: probabilities}, n.delta.at(pair), rows)
 	n.pace.Spend(100 + 10*len(columns))
 }

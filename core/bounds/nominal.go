@@ -1,9 +1,6 @@
 package bounds
 
-import (
-	"mdpbounds/core/kernel"
-	"mdpbounds/core/mdp"
-)
+import "mdpbounds/core/kernel"
 
 // nominal is ĉ + ε⁻ + D̂ L_{t+1}: what L_t(ŝ,a) would be if nature had no choice.
 //
@@ -15,31 +12,29 @@ import (
 // the pairs that matter are multiplied.
 type nominal struct {
 	*uncertainty
-	cost []float64
 	// table is the nominal value for L′ = base. It is stale if L has moved on.
 	table, base []float64
 	stale       bool
 	tableFor    int // The version of the errors.
 
-	l, change, found []float64
-	all, some        *mdp.Dynamics
+	l, found []float64
 }
 
 func newNominal(u *uncertainty) *nominal {
 	m := u.Approximate
 	vector := func() []float64 { return make([]float64, m.States) }
-	return &nominal{
-		uncertainty: u, cost: make([]float64, len(u.low)), table: make([]float64, len(u.low)),
-		base: vector(), l: vector(), change: vector(), found: vector(),
-		all: mdp.NewDynamics(m.Discount, u.pace), some: mdp.NewDynamics(m.Discount, u.pace),
-	}
+	return &nominal{uncertainty: u, table: make([]float64, len(u.scratch)), base: vector(), l: vector(), found: vector()}
 }
+
+// cost returns ĉ + ε⁻.
+func (n *nominal) cost(pair int) float64 { return n.stage.Cost[pair] + n.low.at(pair) }
 
 // set moves to a new L, and returns what to add to table to make it a floor, which is at most slack too low.
 func (n *nominal) set(l []float64, slack float64) (shift float64) {
 	copy(n.l, l)
-	kernel.Subtract(n.change, l, n.base)
-	least, greatest := kernel.Range(n.change)
+	change := n.found
+	kernel.Subtract(change, l, n.base)
+	least, greatest := kernel.Range(change)
 	discount := n.Approximate.Discount
 	n.stale = true
 	if n.tableFor == n.version && discount*(greatest-least) <= slack {
@@ -51,11 +46,9 @@ func (n *nominal) set(l []float64, slack float64) (shift float64) {
 
 // refresh makes table exact.
 func (n *nominal) refresh() {
-	if n.tableFor != n.version {
-		kernel.Add(n.cost, n.stage.Cost, n.low)
-	}
 	if n.stale {
-		n.all.Apply(n.stage.P, n.l).AddTo(n.table, n.cost, 0)
+		n.low.addTo(n.table, n.stage.Cost, 1)
+		n.dynamics.Apply(n.stage.P, n.l).AddTo(n.table, n.table, 0)
 		copy(n.base, n.l)
 	}
 	n.stale, n.tableFor = false, n.version
@@ -70,9 +63,9 @@ func (n *nominal) of(pairs []int32) []float64 {
 		}
 		return found
 	}
-	future := n.some.At(n.stage.P, n.l, pairs)
+	future := n.dynamics.At(n.stage.P, n.l, pairs)
 	for k, pair := range pairs {
-		found[k] = n.cost[pair] + future.At(int(pair))
+		found[k] = n.cost(int(pair)) + future.At(int(pair))
 	}
 	return found
 }
@@ -83,5 +76,5 @@ func (n *nominal) at(pair int) float64 {
 		return n.table[pair]
 	}
 	n.pace.Spend(n.stage.P.Longest())
-	return n.cost[pair] + n.Approximate.Discount*n.stage.P.Mean(pair, n.l)
+	return n.cost(pair) + n.Approximate.Discount*n.stage.P.Mean(pair, n.l)
 }

@@ -32,7 +32,7 @@ type robust struct {
 	own     struct{ u, l, g ownGains }
 	offsets sides
 	nominal *nominal
-	// hope is a floor under L_t(ŝ,a), at the candidates other than π̂'s action.
+	// hope is a floor under L_t(ŝ,a), at the candidates other than π̂'s action. It lasts for one stepLower.
 	hope []float64
 }
 
@@ -45,7 +45,7 @@ func newRobust(u *uncertainty) *robust {
 		rival: make([]float64, m.States), cheapest: make([]int32, m.States),
 		contested: make([]int32, m.States), hopeful: make([]int32, m.States),
 		nature: newNature(u), offsets: newSides(m.States),
-		nominal: newNominal(u), hope: make([]float64, len(u.low)),
+		nominal: newNominal(u), hope: u.scratch,
 	}
 }
 
@@ -69,8 +69,8 @@ func (r *robust) step(ruledOut []uint8) {
 // stepUpper turns U_{t+1} into U_t.
 func (r *robust) stepUpper(u []float64) {
 	r.nature.worstAlongPolicy(u, &r.own.u)
-	for cell, cost := range r.nature.follower.Cost {
-		u[cell] += cost + r.high[r.taken[cell]]
+	for cell, cost := range r.follower.Cost {
+		u[cell] += cost + r.high.at(int(r.taken[cell]))
 	}
 }
 
@@ -82,7 +82,7 @@ func (r *robust) carry(g []float64) {
 	r.nature.worstAlongPolicy(g, &r.own.g)
 	if r.candidates != nil {
 		for cell := range g {
-			if r.barred[r.taken[cell]] > 0 {
+			if r.barred.at(int(r.taken[cell])) > 0 {
 				g[cell] = 0
 			}
 		}
@@ -102,23 +102,22 @@ func (r *robust) stepLower(l, carried []float64) {
 	steepest := r.nature.oppose(l)
 	// A floor that is loose by a small part of nature's reach leaves few more rivals to try.
 	shift := r.nominal.set(l, steepest*maximum(r.takenDelta)/8)
-	kernel.SumScaled(r.hope, r.nominal.table, -steepest, r.delta)
+	r.delta.addTo(r.hope, r.nominal.table, -steepest)
 	if r.candidates != nil {
-		kernel.Add(r.hope, r.hope, r.barred)
+		r.barred.addTo(r.hope, r.hope, 1)
 	}
 	if !r.own.l.holdFor(r.uncertainty, l) {
 		r.nature.findOwn(&r.own.l)
 	}
-	own := r.nature.follower
-	own.Apply(r.stage, l, r.plan.policy)
-	kernel.Subtract(l, own.Future, r.own.l.gains)
+	r.follower.Apply(r.stage, l, r.plan.policy)
+	kernel.Subtract(l, r.follower.Future, r.own.l.gains)
 	for cell, pair := range r.taken {
-		l[cell] += r.nominal.cost[pair]
+		l[cell] += r.follower.Cost[cell] + r.low.at(int(pair))
 		r.hope[pair] = infinity
 	}
 	if r.candidates != nil {
 		for cell, pair := range r.taken {
-			l[cell] += r.barred[pair]
+			l[cell] += r.barred.at(int(pair))
 		}
 	}
 	// A rival matters only below bar.

@@ -39,13 +39,13 @@ func (r *robust) settle(tolerance float64) {
 	_, greatest := r.approach(r.u, spread, r.stepUpper, func() []float64 {
 		return r.solveChoice(r.u, tolerance, func(cell int) (int, float64) {
 			pair := int(r.taken[cell])
-			return pair, r.stage.Cost[pair] + r.high[pair]
+			return pair, r.stage.Cost[pair] + r.high.at(pair)
 		})
 	})
 	kernel.Shift(r.u, r.u, tail*greatest)
 
 	least, _ := r.approach(r.l, spread, func(l []float64) { r.stepLower(l, nil) }, func() []float64 {
-		return r.solveChoice(r.l, tolerance, func(cell int) (int, float64) { return int(r.cheapest[cell]), r.nominal.cost[r.cheapest[cell]] })
+		return r.solveChoice(r.l, tolerance, func(cell int) (int, float64) { return int(r.cheapest[cell]), r.nominal.cost(int(r.cheapest[cell])) })
 	})
 	kernel.Shift(r.l, r.l, tail*least)
 
@@ -124,7 +124,7 @@ func (r *robust) solveStopping(regret []float64, tolerance float64) []float64 {
 	}
 	for cell := range stopped + 1 {
 		stop()
-		if cell < stopped && r.barred[r.taken[cell]] == 0 {
+		if cell < stopped && r.barred.at(int(r.taken[cell])) == 0 {
 			r.nature.addChoice(int(r.taken[cell]), &rows)
 		} else {
 			stop()

@@ -24,15 +24,21 @@ type uncertainty struct {
 	// stage has a row for each action that some state of the fibre allows.
 	stage *mdp.Stage
 	// ε⁻, ε⁺ and δ over pairs. barred is +Inf outside the union of the fibre's candidates, and 0 inside.
-	low, high, delta, barred []float64
+	low, high, delta, barred pairTable
 	// version changes whenever those tables do.
 	version int
+
+	// The bounds take their steps in turn, and share this workspace. scratch is a table over pairs.
+	follower *mdp.Follower
+	dynamics *mdp.Dynamics
+	scratch  []float64
 
 	stageErrors *StageErrors
 	candidates  *ActionSets
 	gauge       float64
 	gauged      bool
 	shortfalls  []float64
+	space       struct{ low, high, delta, barred []float64 }
 }
 
 func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) (*uncertainty, error) {
@@ -57,10 +63,11 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 		}
 	}
 	errors.Distance = distance
-	table := func() []float64 { return make([]float64, m.States*m.Actions) }
+	follower := mdp.NewFollower(m.States, m.Discount, options.Pace)
 	return &uncertainty{
 		Pair: pair, plan: approximate, errors: errors, metric: metric, pace: options.Pace,
-		low: table(), high: table(), delta: table(), barred: table(), taken: make([]int32, m.States), takenDelta: make([]float64, m.States),
+		follower: follower, dynamics: follower.Dynamics(), scratch: make([]float64, m.States*m.Actions),
+		taken: make([]int32, m.States), takenDelta: make([]float64, m.States),
 	}, nil
 }
 
@@ -73,33 +80,34 @@ func (u *uncertainty) prepare(t int, candidates *ActionSets) {
 	}
 	for cell, a := range u.plan.policy {
 		pair := cell*stage.Actions + int(a)
-		u.taken[cell], u.takenDelta[cell] = int32(pair), u.delta[pair]
+		u.taken[cell], u.takenDelta[cell] = int32(pair), u.delta.at(pair)
 	}
 }
 
 func (u *uncertainty) expand(stage *mdp.Stage, stageErrors *StageErrors, candidates *ActionSets) {
 	u.stage, u.stageErrors, u.candidates = stage, stageErrors, candidates
 	u.version++
-	stageErrors.Cost.Low.expand(u.low)
-	stageErrors.Cost.High.expand(u.high)
-	stageErrors.Transitions.expand(u.delta)
-	clear(u.barred)
-	if candidates != nil {
-		kernel.Fill(u.barred, infinity)
+	u.low = stageErrors.Cost.Low.overPairs(stage, &u.space.low)
+	u.high = stageErrors.Cost.High.overPairs(stage, &u.space.high)
+	u.delta = stageErrors.Transitions.overPairs(stage, &u.space.delta)
+	u.pace.Spend(4 * len(stage.Cost))
+	if candidates == nil && !stage.Restricted() {
+		u.barred = pairTable{0}
+		return
+	}
+	barred := mdp.Resize(u.space.barred, len(stage.Cost))
+	if clear(barred); candidates != nil {
+		kernel.Fill(barred, infinity)
 		for s, cell := range u.Map.Of {
 			for _, a := range candidates.of(s) {
-				u.barred[int(cell)*stage.Actions+int(a)] = 0
+				barred[int(cell)*stage.Actions+int(a)] = 0
 			}
 		}
 	}
 	if stage.Restricted() {
-		for pair := range u.barred {
-			if !stage.Allows(pair) {
-				u.low[pair], u.high[pair], u.delta[pair], u.barred[pair] = 0, 0, 0, infinity
-			}
-		}
+		fillForbidden(barred, stage, infinity)
 	}
-	u.pace.Spend(4 * len(u.low))
+	u.barred, u.space.barred = barred, barred
 }
 
 // valueGauge returns ρ(V̂_{t+1}).
@@ -116,7 +124,7 @@ func (u *uncertainty) shortfall() []float64 {
 	if u.stage == u.Approximate.Stage(u.t) && u.plan.accuracy == 0 {
 		return nil
 	}
-	u.shortfalls = mdp.Resize(u.shortfalls, len(u.low))
+	u.shortfalls = mdp.Resize(u.shortfalls, len(u.scratch))
 	u.plan.future.AddTo(u.shortfalls, u.stage.Cost, 0)
 	for cell, value := range u.plan.value {
 		row := u.shortfalls[cell*u.stage.Actions:][:u.stage.Actions]

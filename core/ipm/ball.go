@@ -87,7 +87,7 @@ func (b *Ball) Rise(p Row, delta float64) float64 {
 	return b.spend(p, delta, dualCost*len(p.Columns))
 }
 
-// Rises sets dst[i] to the Rise of row rows[i] of p, whose radius is deltas[rows[i]]. Nil rows stands for all.
+// Rises sets dst[i] to the Rise of row rows[i] of p, whose radius is deltas[i]. Nil rows stands for all, and dst may be deltas.
 // Most rows spend it all on their first move, and finding those together is several times quicker.
 func (b *Ball) Rises(dst []float64, p *kernel.Matrix, rows []int32, deltas []float64) {
 	var space [256]kernel.Entry
@@ -105,7 +105,7 @@ func (b *Ball) Rises(dst []float64, p *kernel.Matrix, rows []int32, deltas []flo
 		}
 		p.GreatestOf(steepest, b.rates, block)
 		for i, row := range block {
-			delta, first := deltas[row], &b.moves[steepest[i].Column]
+			delta, first := deltas[from+i], &b.moves[steepest[i].Column]
 			if rises[i] = delta * first.rate; steepest[i].Probability*first.length < delta {
 				columns, probabilities := p.Row(int(row))
 				rises[i] = b.Rise(Row{columns, probabilities}, delta)

@@ -34,6 +34,9 @@ func NewFollower(states int, discount float64, pace *kernel.Pace) *Follower {
 // ReuseProducts lets Apply reuse a product once v is Steady.
 func (f *Follower) ReuseProducts() { f.dynamics.steady = &Steady{} }
 
+// Dynamics lends the Follower's own workspace, for use between its steps.
+func (f *Follower) Dynamics() *Dynamics { return f.dynamics }
+
 // Apply sets Cost and Future.
 func (f *Follower) Apply(stage *Stage, v []float64, policy []int32) {
 	states, d := len(policy), f.dynamics
