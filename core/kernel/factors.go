@@ -1,25 +1,16 @@
 package kernel
 
-import (
-	"slices"
-	"unsafe"
-)
-
 // Factors is an incomplete elimination of I − γP that changes only the diagonal. With
 // each row divided by its pivot, and L and U the moves to earlier and to later states,
 //
 //	I − γP  =  (I − L) + (I − U) + excess  ≈  (I − L)(I − U)
 type Factors struct {
-	// Each triangle is a flat list in the order of elimination, so a solve has no turn for each row.
-	lower, upper         []link
-	pivots, excess, work []float64
-	eliminated           []eliminated
-	pace                 *Pace
-}
-
-type link struct {
-	row, column int32
-	weight      float64
+	// links holds L from its start up to lowers, and U from its end down to uppers,
+	// so that each is in the order in which a solve needs it.
+	links          []link
+	lowers, uppers int
+	excess         []float64
+	pace           *Pace
 }
 
 // eliminated is what later rows need of an earlier one. It is all 0 until that row is done.
@@ -34,48 +25,49 @@ type eliminated struct {
 // lumpedShare is a little under 1, which halves the steps on an irregular grid.
 const lumpedShare = 0.98
 
-// NewFactors returns the workspace for square matrices of a size.
-func NewFactors(size int, pace *Pace) *Factors {
-	return &Factors{
-		pivots: make([]float64, size), excess: make([]float64, size), work: make([]float64, size),
-		eliminated: make([]eliminated, size), pace: pace,
-	}
-}
-
-// Eliminate takes the states in order, which must list each once. entries is at least
-// the total length of m's rows.
-func (f *Factors) Eliminate(m *Matrix, discount float64, order []int32, entries int) {
-	need(len(order) == len(f.pivots) && m.Columns == len(order) && len(m.RowOf) == len(order))
-	f.lower, f.upper = slices.Grow(f.lower[:0], entries), slices.Grow(f.upper[:0], entries)
-	clear(f.eliminated)
-	f.pace.Blocks(len(order), 8*entries, func(from, to int) { f.eliminate(m, discount, order[from:to]) })
-	for _, links := range [2][]link{f.lower, f.upper} {
+// Eliminate takes the states in order, which must list each once, and keeps the factors in
+// room. It sets side to the right-hand side for Apply whose solution corrects v, and returns the
+// size of v's residual, c + γ P v − v. space needs four numbers for each state.
+func (c *Chain) Eliminate(side, v []float64, order []int32, space []float64, room *Room, pace *Pace) (f Factors, size float64) {
+	n, entries := len(c.Policy), c.Entries()
+	need(len(order) == n && len(side) == n && len(v) == n)
+	kept := room.Take(n + 2*entries + 2)
+	f = Factors{links: View[link](kept[n:]), uppers: entries + 1, excess: kept[:n], pace: pace}
+	pivots, others := space[:n], View[eliminated](space[n:4*n])
+	clear(others)
+	pace.Blocks(n, 8*entries, func(from, to int) { f.eliminate(c, side, v, pivots, others, order[from:to]) })
+	for _, links := range [2][]link{f.links[:f.lowers], f.links[f.uppers:]} {
 		for k := range links {
-			links[k].weight *= discount / number(offset(f.pivots, 0), int64(links[k].row))
+			links[k].weight *= c.Discount / number(offset(pivots, 0), int64(links[k].row))
 		}
-		f.pace.Spend(2 * len(links))
+		pace.Spend(2 * len(links))
 	}
+	size = MaxAbs(side)
+	Divide(side, side, pivots)
+	follow(side, side, f.links[:f.lowers], pace)
+	return f, size
 }
 
 // A move to an earlier state goes on from there to later ones. Coming straight back lowers
 // the plain pivot, and where each state has one later neighbour that is exact. Going elsewhere
 // is mostly counted as coming back too, which keeps row sums and so suits diffusion, but only
 // down to half the plain pivot, since in a tangled chain it would leave pivots near 0.
-func (f *Factors) eliminate(m *Matrix, discount float64, states []int32) {
-	lowers, uppers := len(f.lower), len(f.upper)
-	lower, upper, others := f.lower[:cap(f.lower)], f.upper[:cap(f.upper)], f.eliminated
+func (f *Factors) eliminate(c *Chain, residual, v, pivots []float64, others []eliminated, states []int32) {
+	m, actions, discount, links, lowers, uppers := c.P, c.actions(), c.Discount, f.links, f.lowers, f.uppers
 	for _, s := range states {
-		row, firstUpper := spanAt(offset(m.spans, 0), int64(m.RowOf[s])), uppers
-		need(max(lowers, uppers)+int(row.length) <= min(len(lower), len(upper)))
-		p, c := row.start(offset(m.values, 0), offset(m.indices, 0))
-		var earlier, later, back, on float64
+		pair := int64(s)*actions + int64(c.Policy[s])
+		row, firstUpper := m.spanOf(pair), uppers
+		need(lowers+int(row.length) < uppers)
+		p, columns := row.start(offset(m.values, 0), offset(m.indices, 0))
+		var mean, earlier, later, back, on float64
 		for k := range int64(row.length) {
 			// Each entry is written to both lists and kept by one at most, which needs no branch.
-			j, chance := int32(index(c, k)), number(p, k)
+			j, chance := int32(index(columns, k)), number(p, k)
 			other := (*eliminated)(offset(others, int(j)))
 			isLater := int32(flag(j != s)) - other.done
-			*(*link)(offset(lower, lowers)), *(*link)(offset(upper, uppers)) = link{s, j, chance}, link{s, j, chance}
-			lowers, uppers = lowers+int(other.done), uppers+int(isLater)
+			*(*link)(offset(links, lowers)), *(*link)(offset(links, uppers-1)) = link{s, j, chance}, link{s, j, chance}
+			lowers, uppers = lowers+int(other.done), uppers-int(isLater)
+			mean += chance * number(offset(v, 0), int64(j))
 			earlier += chance * float64(other.done)
 			later += chance * float64(isLater)
 			on += chance * other.onward
@@ -94,55 +86,20 @@ func (f *Factors) eliminate(m *Matrix, discount float64, states []int32) {
 			pivot = plain / 2
 		}
 		own := eliminated{onward: discount * later / pivot, done: 1}
-		if uppers > firstUpper {
-			own.next, own.last = upper[uppers-1].column, upper[uppers-1].weight/plain
+		if uppers < firstUpper {
+			own.next, own.last = links[uppers].column, links[uppers].weight/plain
 		}
-		f.pivots[s], f.excess[s], others[s] = pivot, diagonal/pivot-2, own
+		residual[s], pivots[s], f.excess[s], others[s] = c.Cost[pair]+discount*mean-v[s], pivot, diagonal/pivot-2, own
 	}
-	f.lower, f.upper = lower[:lowers], upper[:uppers]
+	f.lowers, f.uppers = lowers, uppers
 }
 
-// Enter turns a residual into the right-hand side for Apply.
-func (f *Factors) Enter(residual []float64) {
-	Divide(residual, residual, f.pivots)
-	f.substitute(residual, f.lower, 1)
-}
-
-// Apply sets dst to (I − L)⁻¹ (I − γP) (I − U)⁻¹ y, with no product by P (Eisenstat).
-func (f *Factors) Apply(dst, y []float64) {
-	copy(f.work, y)
-	f.Leave(f.work)
-	Multiply(dst, f.excess, f.work)
-	Add(dst, dst, y)
-	f.substitute(dst, f.lower, 1)
-	Add(dst, dst, f.work)
-}
-
-// Leave turns a solution for Apply into one for I − γP.
-func (f *Factors) Leave(y []float64) { f.substitute(y, f.upper, -1) }
-
-// substitute turns x into (I − T)⁻¹x, going through T's links in a direction.
-func (f *Factors) substitute(x []float64, links []link, direction int) {
-	need(len(x) == len(f.pivots))
-	first := max(0, -direction*(len(links)-1))
-	f.pace.Blocks(len(links), 3*len(links), func(from, to int) {
-		followLinks(offset(x, 0), offset(links, first+direction*from), direction*int(unsafe.Sizeof(link{})), to-from)
-	})
-}
-
-func followLinks(x, at unsafe.Pointer, step, count int) {
-	k := 0
-	for ; count >= 4; count, k = count-4, k+4*step {
-		followLink(x, unsafe.Add(at, k))
-		followLink(x, unsafe.Add(at, k+step))
-		followLink(x, unsafe.Add(at, k+2*step))
-		followLink(x, unsafe.Add(at, k+3*step))
-	}
-	for ; count > 0; count, k = count-1, k+step {
-		followLink(x, unsafe.Add(at, k))
-	}
-}
-
-func followLink(x, at unsafe.Pointer) {
-	*(*float64)(unsafe.Add(x, index(at, 0)*8)) += number(at, 1) * number(x, index(at, 1))
+// Apply sets move to (I − U)⁻¹ y, and image to (I − L)⁻¹ (I − γP) move, with no product by P (Eisenstat).
+func (f *Factors) Apply(image, move, y []float64) {
+	copy(move, y)
+	follow(move, move, f.links[f.uppers:], f.pace)
+	Multiply(image, f.excess, move)
+	Add(image, image, y)
+	follow(image, image, f.links[:f.lowers], f.pace)
+	Add(image, image, move)
 }

@@ -1,9 +1,28 @@
 package kernel
 
-import (
-	"math"
-	"unsafe"
-)
+import "math"
+
+// Choose gives each listed state its best action, the first of equals. It sets value
+// to that action's cost + means, and lead to how far the next best is behind.
+func (c *Chain) Choose(value, lead []float64, means RowMeans, states []int32) {
+	actions, last := c.actions(), len(states)-1
+	need(len(value) == len(c.Policy) && len(lead) == len(value) && means.matrix == c.P && means.stride == 8)
+	costs, rowOf, mean, none, one := offset(c.Cost, 0), offset(c.P.RowOf, 0), means.first, splat(math.Inf(1)), splat(1)
+	// Two states go at once, one in each lane.
+	for k := 0; k <= last; k += 2 {
+		s, t := int64(states[k]), int64(states[min(k+1, last)])
+		best, second, chosen, action := none, none, splat(0), splat(0)
+		for i, j, end := s*actions, t*actions, (s+1)*actions; i < end; i, j = i+1, j+1 {
+			q := join(number(costs, i), number(costs, j)).Add(twoValues(mean, rowOf, i, j))
+			second = lesser(ifAbove(best, q, best, q), second)
+			best, chosen = ifAbove(best, q, q, best), ifAbove(best, q, action, chosen)
+			action = action.Add(one)
+		}
+		second = second.Sub(best)
+		value[s], lead[s], c.Policy[s] = low(best), low(second), int32(low(chosen))
+		value[t], lead[t], c.Policy[t] = high(best), high(second), int32(high(chosen))
+	}
+}
 
 // Sweep is a Gauss-Seidel pass of value iteration: each state in turn takes its
 // best action, given the newest values of the others.
@@ -15,46 +34,50 @@ import (
 //
 //	Value(s) = min over a of (c + γ P Value)(s,a) / (1 − γ P Unreached(s,a))
 type Sweep struct {
-	Cost     []float64
-	Discount float64
-	Value    []float64
+	Value []float64
 	// Unreached is nil but in a first pass, which starts with it 1 and Value 0.
 	Unreached []float64
-	Policy    []int32
+	// A state whose Lead is above Sure keeps its action. One that changes action loses its Lead.
+	Lead []float64
+	Sure float64
 }
 
 // Sweep updates the given states, from the last to the first.
-func (m *Matrix) Sweep(w *Sweep, states []int32) {
-	first := w.Unreached != nil
-	need(len(w.Cost) == len(m.RowOf) && len(w.Value) == m.Columns && (!first || len(w.Unreached) == m.Columns))
-	actions, discount := int64(len(w.Cost)/m.Columns), w.Discount
-	spans, values, indices, x := offset(m.spans, 0), offset(m.values, 0), offset(m.indices, 0), offset(w.Value, 0)
+func (c *Chain) Sweep(w *Sweep, states []int32) {
+	m, actions, discount, first := c.P, c.actions(), c.Discount, w.Unreached != nil
+	need(len(w.Value) == m.Columns && len(w.Lead) == m.Columns && (!first || len(w.Unreached) == m.Columns))
+	spans, rowOf, values, indices := offset(m.spans, 0), offset(m.RowOf, 0), offset(m.values, 0), offset(m.indices, 0)
+	x, unreached, costs := offset(w.Value, 0), offset(w.Unreached, 0), offset(c.Cost, 0)
 	for k := len(states) - 1; k >= 0; k-- {
 		s := int64(states[k])
-		rowOf, cost := unsafe.Pointer(&m.RowOf[s*actions]), offset(w.Cost, int(s*actions))
-		best, chosen := splat(math.Inf(1)), int64(0)
-		for a := range actions {
-			row := spanAt(spans, index(rowOf, a))
-			p, c := row.start(values, indices)
-			// Rows of 1 to 3 entries, as on a grid, take no branch on their length.
-			n := int64(row.length)
-			mean := term(p, c, x, 0) + term(p, c, x, within(1, n-1))*float64(int64(flag(n > 1))) +
-				term(p, c, x, within(2, n-1))*float64(int64(flag(n > 2)))
-			if n > 3 {
-				mean += scatteredDot(unsafe.Add(p, 24), unsafe.Add(c, 12), x, n-3)
+		held := s*actions + int64(c.Policy[s])
+		best, chosen, pair, end := splat(math.Inf(1)), held, s*actions, (s+1)*actions
+		if w.Lead[s] > w.Sure {
+			pair, end = held, held+1
+		}
+		for ; pair < end; pair++ {
+			row := spanAt(spans, index(rowOf, pair))
+			p, columns := row.start(values, indices)
+			// The last 1 to 3 entries, which on a grid are all, take no branch on their number.
+			n, mean := int64(row.length), 0.0
+			for ; n > 3; n -= 3 {
+				mean += term(p, columns, x, n-1) + term(p, columns, x, n-2) + term(p, columns, x, n-3)
 			}
-			q := number(cost, a) + discount*mean
+			mean += term(p, columns, x, 0) + term(p, columns, x, n>>1)*float64(n>>1) + term(p, columns, x, n-1)*float64(n&(n>>1))
+			q := number(costs, pair) + discount*mean
 			if first {
 				// A sum of probabilities may round to just above 1.
-				q /= 1 - discount + discount*math.Abs(1-scatteredDot(p, c, offset(w.Unreached, 0), n))
+				q /= 1 - discount + discount*math.Abs(1-scatteredDot(p, columns, unreached, int64(row.length)))
 			}
-			chosen += (a - chosen) * int64(flag(q < low(best)))
+			chosen += (pair - chosen) * int64(flag(q < low(best)))
 			best = lesser(splat(q), best)
 		}
 		setNumber(x, s, low(best))
-		w.Policy[s] = int32(chosen)
+		if chosen != held {
+			c.Policy[s], w.Lead[s] = int32(chosen-s*actions), 0
+		}
 		if first {
-			w.Unreached[s] = 0
+			setNumber(unreached, s, 0)
 		}
 	}
 }

@@ -26,9 +26,9 @@ func settleEpisodes(stage *Stage, precision Precision, pace *kernel.Pace) (Fixed
 	v, policy := make([]float64, e.end+1), make([]int32, e.end+1)
 	if stage.Actions > 1 {
 		// The discounted search is quick from cold, and its policy is nearly the one sought.
-		guide := newPolicySearch(len(v), Precision{Discount: nearlyOne, Tolerance: 1e-6, Unit: precision.Unit}, pace)
-		pace.Part(0, 0.5, func() { v, _ = guide.run(e.stage, nil, guide.allowed) })
-		v[e.end], policy = 0, guide.optimizer.Policy
+		guide := newPolicySearch(e.stage, Precision{Discount: nearlyOne, Tolerance: 1e-6, Unit: precision.Unit}, pace)
+		pace.Part(0, 0.5, func() { guide.run(e.stage, v, true, guide.precision.allowed) })
+		v[e.end], policy = 0, guide.Policy
 	}
 	if s := e.back.attract([]int32{e.end}, policy, e.stage.Allows); s >= 0 {
 		return FixedPoint{}, Invalid("discount", "is 1 and there is no horizon, but from state %d no policy reaches states that absorb at no cost, so its value is unbounded or undefined. %s", s, unboundedRemedy)
@@ -62,7 +62,7 @@ type episodes struct {
 func newEpisodes(stage *Stage, pace *kernel.Pace) *episodes {
 	return &episodes{
 		stage: stage, end: int32(stage.States() - 1), back: newPredecessors(stage, pace), pace: pace,
-		solver: newChainSolver(stage.States(), 1, pace), dynamics: NewDynamics(1, pace), q: make([]float64, len(stage.Cost)),
+		solver: newChainSolver(stage.States(), 1, newWorkspace(stage), pace), dynamics: NewDynamics(1, pace), q: make([]float64, len(stage.Cost)),
 	}
 }
 
@@ -75,7 +75,7 @@ func (e *episodes) improve(stage *Stage, v []float64, policy []int32, slack floa
 	best, greedy := make([]float64, len(v)), make([]int32, len(v))
 	total := math.Inf(1)
 	for round, idle := 0, 0; ; round++ {
-		residual := e.solver.solveFully(chainOf(stage, policy, e.pace), v)
+		residual := e.solver.solveFully(stage, policy, v)
 		sum := 0.0
 		for _, value := range v {
 			sum += value

@@ -106,7 +106,7 @@ func components(stage *Stage, marked []bool, pace *kernel.Pace) []int32 {
 			}
 		}
 	}
-	order := postOrder(nodes, newGraph(nodes, edges).of, pace)
+	order := postOrder(make([]int32, 2*nodes), newGraph(nodes, edges).of, pace)
 	backward := newGraph(nodes, func(add func(from, to int32)) { edges(func(from, to int32) { add(to, from) }) })
 	head, seen := make([]int32, states), make([]bool, nodes)
 	var members []int32

@@ -1,10 +1,6 @@
 package mdp
 
-import (
-	"slices"
-
-	"mdpbounds/core/kernel"
-)
+import "mdpbounds/core/kernel"
 
 // graph lists the targets of each node.
 type graph struct {
@@ -29,12 +25,14 @@ func newGraph(nodes int, edges func(add func(from, to int32))) graph {
 func (g graph) of(node int32) []int32 { return g.targets[g.first[node]:g.first[node+1]] }
 
 // postOrder lists the nodes as a depth-first search finishes them, so that each
-// comes after its targets, except along a cycle.
-func postOrder(nodes int, targetsOf func(node int32) []int32, pace *kernel.Pace) []int32 {
+// comes after its targets, except along a cycle. space has two entries for each node.
+func postOrder(space []int32, targetsOf func(node int32) []int32, pace *kernel.Pace) []int32 {
+	nodes := len(space) / 2
 	// The search's path grows down from the end of the list, to meet the finished nodes.
-	order, finished, top := make([]int32, nodes), 0, nodes
+	order, finished, top := space[:nodes], 0, nodes
 	// tried counts a node's targets that are dealt with, from 1 once it is found.
-	tried := make([]int32, nodes)
+	tried := space[nodes:]
+	clear(tried)
 	for root := range tried {
 		if tried[root] == 0 {
 			top--
@@ -134,17 +132,4 @@ func (f *flood) spread(meet func(s, pair int32)) {
 			}
 		}
 	}
-}
-
-// outward reorders states, farthest first, by the fewest moves to the last of them. Those
-// that cannot get there are ordered likewise, by the last of their own.
-func (b *predecessors) outward(states []int32) []int32 {
-	f := b.newFlood()
-	meet := func(s, _ int32) { f.reach(s) }
-	for k := len(states) - 1; len(f.queue) < len(states); k-- {
-		f.reach(states[k])
-		f.spread(meet)
-	}
-	slices.Reverse(f.queue)
-	return f.queue
 }

@@ -41,19 +41,20 @@ func Settle(stage *Stage, precision Precision, start []float64, pace *kernel.Pac
 	if precision.Discount == 1 {
 		return settleEpisodes(stage, precision, pace)
 	}
-	search := newPolicySearch(stage.States(), precision, pace)
-	value, accuracy := search.run(stage, start, precision.allowed)
+	search, value := newPolicySearch(stage, precision, pace), make([]float64, stage.States())
+	copy(value, start)
+	accuracy := search.run(stage, value, start == nil, precision.allowed)
 	for refinements := 0; ; refinements++ {
-		policy, needed := search.greedy(stage, value, accuracy)
-		if accuracy > needed && refinements < mostRefinements {
+		if needed := search.greedy(stage, value, accuracy); accuracy > needed && refinements < mostRefinements {
 			if refined, closer := search.refine(stage, value, needed); closer < accuracy/2 {
 				value, accuracy = refined, closer
 				continue
 			}
+			search.greedy(stage, value, accuracy)
 		}
 		pinAbsorbing(stage, value, precision.Discount)
 		// Until here, accuracy has left out the last rounding of each value.
-		return FixedPoint{Value: value, Policy: policy, Accuracy: accuracy + lastPlace*kernel.MaxAbs(value)}, nil
+		return FixedPoint{Value: value, Policy: search.Policy, Accuracy: accuracy + lastPlace*kernel.MaxAbs(value)}, nil
 	}
 }
 
@@ -71,40 +72,27 @@ states:
 	}
 }
 
-// greedy returns the policy that the tie rule picks for value, and the accuracy needed:
-// the tolerance, or less where an error in value could make or break a tie.
-func (x *policySearch) greedy(stage *Stage, value []float64, accuracy float64) (policy []int32, needed float64) {
-	needed = x.allowed(kernel.MaxAbs(value))
-	if stage.Actions == 1 {
-		return make([]int32, len(value)), needed
+// greedy sets Policy to what the tie rule picks for value, and returns the accuracy
+// needed: the tolerance, or less where an error in value could make or break a tie.
+func (x *policySearch) greedy(stage *Stage, value []float64, accuracy float64) (needed float64) {
+	size, unit := kernel.MaxAbs(value), x.precision.Unit
+	if needed = x.precision.allowed(size); stage.Actions == 1 {
+		return needed
 	}
-	o := x.optimizer
-	o.Strict = false
-	o.Step(stage, value)
-	for s, lead := range o.lead {
-		if lead > 2*accuracy || x.Tolerance > DefaultTolerance {
+	doubt := 2*accuracy + 2*TieTolerance(size+2*accuracy, unit)
+	x.step(stage, value, doubt)
+	for _, s := range x.open {
+		if x.lead[s] > doubt {
 			continue
 		}
-		tie := TieTolerance(o.Value[s], x.Unit)
-		if sharp := tie / 8; sharp < min(needed, accuracy) && x.inDoubt(stage, value, s, 2*accuracy+tie) {
-			needed = sharp
+		tie := TieTolerance(x.next[s], unit)
+		action, inDoubt := x.breakTie(int(s), tie, 2*accuracy+tie)
+		if sharp := tie / 8; inDoubt && sharp < accuracy && x.precision.Tolerance <= DefaultTolerance {
+			needed = min(needed, sharp)
 		}
-		x.pace.Spend(10)
+		x.Policy[s], x.lead[s] = action, 0
 	}
-	return slices.Clone(o.Policy), needed
-}
-
-// inDoubt says whether an action with another row than the greedy one comes within doubt of the best.
-func (x *policySearch) inDoubt(stage *Stage, value []float64, s int, doubt float64) bool {
-	first, rowOf := s*stage.Actions, stage.P.RowOf
-	taken := rowOf[first+int(x.optimizer.Policy[s])]
-	x.pace.Spend(stage.Actions * (20 + stage.P.Entries()/stage.P.Distinct()))
-	for pair := first; pair < first+stage.Actions; pair++ {
-		if rowOf[pair] != taken && stage.Cost[pair]+x.Discount*stage.P.Mean(pair, value) <= x.optimizer.Value[s]+doubt {
-			return true
-		}
-	}
-	return false
+	return needed
 }
 
 // refine gets past rounding, which a discount near 1 magnifies. For any v,
@@ -115,8 +103,8 @@ func (x *policySearch) inDoubt(stage *Stage, value []float64, s int, doubt float
 func (x *policySearch) refine(stage *Stage, value []float64, needed float64) (refined []float64, accuracy float64) {
 	advantages := make([]float64, len(stage.Cost))
 	rounding := stage.P.Advantages(advantages, stage.Cost, value, x.Discount, x.pace)
-	x.base = value
-	refined, accuracy = x.run(NewStage(advantages, stage.P), nil, func(float64) float64 { return needed / 2 })
+	x.base, refined = value, make([]float64, len(value))
+	accuracy = x.run(NewStage(advantages, stage.P), refined, false, func(float64) float64 { return needed / 2 })
 	kernel.AddScaled(refined, 1, value)
 	return refined, accuracy + rounding/(1-x.Discount)
 }

@@ -6,29 +6,37 @@ import (
 	"mdpbounds/core/kernel"
 )
 
-// chainSolver solves v = c + D v for a stage with one action, by BiCGSTAB on an
-// incomplete elimination of its states. How well that does depends on their order:
+// workspace is the memory at which the parts of a search take turns. None keeps anything there from one turn to the next.
+type workspace struct {
+	// vectors has room for six numbers for each state, or for a Bellman step if that needs more.
+	vectors []float64
+	// rows is for a policy's rows, in whichever form.
+	rows kernel.Room
+}
+
+func newWorkspace(stage *Stage) *workspace {
+	return &workspace{vectors: make([]float64, 2*stage.States()+max(4*stage.States(), stage.P.Distinct()))}
+}
+
+// chainSolver solves v = c + D v under a policy. Where the moves are short it eliminates the states
+// exactly. Elsewhere it uses BiCGSTAB on an incomplete elimination, whose worth depends on their order:
 //
 //   - Post-order is exact on lines, trees and chains without cycles, and nearly so on a cycle.
 //   - Worst value first follows the flow across a grid.
 //
 // It keeps to one until that runs out of steps, then tries the other with more.
 type chainSolver struct {
+	*workspace
 	discount float64
 	pace     *kernel.Pace
 	// ranked lists the states, worst value first.
 	ranked  []int32
 	byValue bool
-	budget  int
-
-	factors *kernel.Factors
-	// factored is the matrix that factors holds.
-	factored             *kernel.Matrix
-	krylov               krylov
-	dynamics             *Dynamics
-	residual, correction []float64
-	keys                 []uint32
-	spare                []int32
+	// base, if not nil, is what the values sought are a correction to.
+	base     []float64
+	budget   int
+	krylov   krylov
+	dynamics *Dynamics
 }
 
 const (
@@ -37,14 +45,14 @@ const (
 	largestBudget = 1 << 12
 	// finestReduction is about what rounding lets one solve achieve.
 	finestReduction = 1e-13
+	// smallBand is how many numbers an exact elimination may keep, even if the model has fewer.
+	smallBand = 1 << 19
 )
 
-func newChainSolver(states int, discount float64, pace *kernel.Pace) *chainSolver {
+func newChainSolver(states int, discount float64, space *workspace, pace *kernel.Pace) *chainSolver {
 	x := &chainSolver{
-		discount: discount, pace: pace, budget: firstBudget, dynamics: NewDynamics(discount, pace),
-		factors: kernel.NewFactors(states, pace),
-		ranked:  make([]int32, states), spare: make([]int32, states), keys: make([]uint32, states),
-		residual: make([]float64, states), correction: make([]float64, states),
+		workspace: space, discount: discount, pace: pace, budget: firstBudget,
+		ranked: make([]int32, states), krylov: newKrylov(states, pace), dynamics: NewDynamics(discount, pace),
 	}
 	for s := range x.ranked {
 		x.ranked[s] = int32(s)
@@ -52,108 +60,120 @@ func newChainSolver(states int, discount float64, pace *kernel.Pace) *chainSolve
 	return x
 }
 
-// solve moves v toward the chain's values, until the residual has shrunk by the share
-// reduction or the steps run out. base, if not nil, is what v is a correction to.
-func (x *chainSolver) solve(chain *Stage, v, base []float64, reduction float64) {
-	reduction = max(reduction, finestReduction)
-	entries := unsharedEntries(chain.P, x.pace)
-	for {
-		size := x.measure(chain, v)
-		if size < 0x1p-1000 {
+// solve moves v toward the policy's values, until the residual has shrunk by the share reduction or the steps run out.
+func (x *chainSolver) solve(stage *Stage, policy []int32, v []float64, reduction float64) {
+	chain := &kernel.Chain{P: stage.P, Cost: stage.Cost, Discount: x.discount, Policy: policy}
+	n, entries := len(v), chain.Entries()
+	r, space := x.vectors[:n], x.vectors[n:]
+	for goal := 0.0; ; x.budget += x.budget / 2 {
+		if reach, narrow := chain.Reach(x.budget*(entries+6*n), max(smallBand, stage.P.Entries())); narrow {
+			chain.Solve(v, reach, x.vectors, &x.rows, x.pace)
 			return
 		}
-		// Scaled to 1, its squares neither overflow nor vanish.
-		kernel.Scale(x.residual, 1/size, x.residual)
-		var reached float64
-		if entries > 0 {
-			if x.factored != chain.P {
-				x.factors.Eliminate(chain.P, x.discount, x.order(chain), entries)
-				x.factored = chain.P
-			}
-			x.factors.Enter(x.residual)
-			reached = x.krylov.solve(x.factors.Apply, x.correction, x.residual, reduction, x.budget, x.pace)
-			x.factors.Leave(x.correction)
+		var size float64
+		var apply func(image, move, direction []float64)
+		if worthSpellingOut(entries, n, stage.P) {
+			var factors kernel.Factors
+			factors, size = chain.Eliminate(r, v, x.order(stage, policy), space, &x.rows, x.pace)
+			apply = factors.Apply
 		} else {
-			reached = x.krylov.solve(func(dst, y []float64) {
-				clear(dst)
-				x.dynamics.Apply(chain.P, y).AddTo(dst, dst, 0)
-				kernel.Subtract(dst, y, dst)
-			}, x.correction, x.residual, reduction, x.budget, x.pace)
+			shared := chainOf(stage, policy, x.pace)
+			size, apply = x.measure(shared, v), func(image, move, direction []float64) {
+				copy(move, direction)
+				x.dynamics.Apply(shared.P, move).Copy(image)
+				kernel.Subtract(image, move, image)
+			}
 		}
-		kernel.Scale(x.correction, size, x.correction)
-		kernel.Add(x.correction, x.correction, v)
-		sound := kernel.Dot(x.correction, x.correction) <= math.MaxFloat64
-		if sound && (reached <= reduction || x.measure(chain, x.correction) < size) {
-			copy(v, x.correction)
-			reduction /= reached
+		if goal == 0 {
+			goal = size * max(reduction, finestReduction)
 		}
-		if reduction >= 1 {
+		if size <= goal || x.krylov.solve(apply, v, r, space, goal/size, x.budget) <= max(goal/size, finestReduction) {
 			return
 		}
-		x.byValue, x.factored = !x.byValue, nil
-		x.rank(v, base)
-		if x.budget >= min(largestBudget, 4*len(v)+firstBudget) {
+		x.byValue = !x.byValue
+		x.rank(v)
+		if x.budget >= min(largestBudget, 4*n+firstBudget) {
 			return
 		}
-		x.budget += x.budget / 2
 	}
 }
 
+// worthSpellingOut says whether a loop over rows, with entries in all, is little more
+// work than a product by p, which takes each distinct row once.
+func worthSpellingOut(entries, rows int, p *kernel.Matrix) bool {
+	return entries <= 6*(p.Entries()+rows)
+}
+
 // solveFully goes on until only rounding is left or it makes no headway, and returns the size of the residual.
-func (x *chainSolver) solveFully(chain *Stage, v []float64) float64 {
+func (x *chainSolver) solveFully(stage *Stage, policy []int32, v []float64) float64 {
+	chain := chainOf(stage, policy, x.pace)
 	for previous := math.Inf(1); ; {
 		size, noise := x.measure(chain, v), chain.P.Rounding()*kernel.MaxAbs(v)
 		if size <= noise/4 || !(size < previous/2) {
 			return size
 		}
-		x.solve(chain, v, nil, max(1e-8, noise/size/64))
+		x.solve(stage, policy, v, max(1e-8, noise/size/64))
 		previous = size
 	}
 }
 
-// measure sets the residual, c + D v − v, and returns its size.
+// measure sets the first vector to the residual, c + D v − v, and returns its size.
 func (x *chainSolver) measure(chain *Stage, v []float64) float64 {
-	x.dynamics.Q(x.residual, chain, v)
-	kernel.Subtract(x.residual, x.residual, v)
-	return kernel.MaxAbs(x.residual)
+	residual := x.vectors[:len(v)]
+	x.dynamics.Q(residual, chain, v)
+	kernel.Subtract(residual, residual, v)
+	return kernel.MaxAbs(residual)
 }
 
-func (x *chainSolver) order(chain *Stage) []int32 {
+// order leaves a post-order in the last of the six vectors.
+func (x *chainSolver) order(stage *Stage, policy []int32) []int32 {
 	if x.byValue {
 		return x.ranked
 	}
-	return postOrder(chain.States(), func(s int32) []int32 {
-		columns, _ := chain.P.Row(int(s))
+	n := len(policy)
+	return postOrder(kernel.View[int32](x.vectors[5*n:6*n]), func(s int32) []int32 {
+		columns, _ := stage.P.Row(int(s)*stage.Actions + int(policy[s]))
 		return columns
 	}, x.pace)
 }
 
-// rank sorts ranked by base + v. It is a stable radix sort on single precision, so
-// states that differ by little more than rounding stay as they were.
-func (x *chainSolver) rank(v, base []float64) {
-	values := x.correction
-	copy(values, v)
-	if base != nil {
-		kernel.Add(values, values, base)
+// rank sorts ranked by base, or else by v. It is a stable radix sort on single precision,
+// so states that differ by little more than rounding stay as they were.
+func (x *chainSolver) rank(v []float64) {
+	if x.base != nil {
+		v = x.base
 	}
-	middle, radius := midrange(values)
-	for s, value := range values {
-		x.keys[s] = ^math.Float32bits(float32(math.Abs((value-middle)/(radius+0x1p-1000) + 1)))
+	n := len(v)
+	keys, from, to := kernel.View[int32](x.vectors)[:n], x.ranked, kernel.View[int32](x.vectors)[n:2*n]
+	middle, radius := midrange(v)
+	var starts [4][256]int32
+	for s, value := range v {
+		key := ^math.Float32bits(float32(math.Abs((value-middle)/(radius+0x1p-1000) + 1)))
+		keys[s] = int32(key)
+		starts[0][key&255]++
+		starts[1][key>>8&255]++
+		starts[2][key>>16&255]++
+		starts[3][key>>24]++
 	}
-	for shift := 0; shift < 32; shift += 8 {
-		var next [257]int32
-		for _, key := range x.keys {
-			next[key>>shift&255+1]++
+	for pass := range starts {
+		next, total := &starts[pass], int32(0)
+		for digit, count := range next {
+			next[digit], total = total, total+count
 		}
-		for digit := range 256 {
-			next[digit+1] += next[digit]
-		}
-		for _, s := range x.ranked {
-			at := &next[x.keys[s]>>shift&255]
-			x.spare[*at] = s
+		for _, s := range from {
+			at := &next[keys[s]>>(8*pass&31)&255]
+			to[*at] = s
 			*at++
 		}
-		x.ranked, x.spare = x.spare, x.ranked
-		x.pace.Spend(8 * len(v))
+		from, to = to, from
+		x.pace.Spend(8 * n)
 	}
+}
+
+func chainOf(stage *Stage, policy []int32, pace *kernel.Pace) *Stage {
+	if stage.Actions == 1 {
+		return stage
+	}
+	pace.Spend(20 * len(policy))
+	return Policy{Actions: [][]int32{policy}}.Chain(stage, 0, pace)
 }

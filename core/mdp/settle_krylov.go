@@ -6,59 +6,91 @@ import (
 	"mdpbounds/core/kernel"
 )
 
-// leastMoves costs about as much as preparing a solve, and often spares the next.
-const leastMoves = 6
+const (
+	// leastMoves costs about as much as preparing a solve, and often spares the next.
+	leastMoves = 6
+	// wildest is how far an iterate may stray, as a multiple of the first residual, before it counts as lost.
+	wildest = 1e40
+)
 
-// krylov is the workspace of van der Vorst's BiCGSTAB.
+// krylov is van der Vorst's BiCGSTAB.
 type krylov struct {
-	shadow, x, p, ap, ar []float64
+	// shadow repeats to the length of a residual.
+	shadow []float64
+	// best holds an iterate that those after it have left far behind. Many solves have none.
+	best kernel.Room
+	pace *kernel.Pace
 }
 
-// solve seeks x with apply(x) = r, using r up. It sets best to the iterate with the
-// least residual, and returns that as a share of the first.
-func (k *krylov) solve(apply func(dst, x []float64), best, r []float64, reduction float64, steps int, pace *kernel.Pace) float64 {
-	if n := len(r); k.shadow == nil {
-		k.shadow, k.x, k.p, k.ap, k.ar = make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-		// The usual choice, r itself, breaks down at once where r is sparse.
-		noise := uint64(1)
-		for s := range k.shadow {
-			noise = noise*6364136223846793005 + 1442695040888963407
-			k.shadow[s] = float64(int64(noise)) * 0x1p-63
-		}
+func newKrylov(size int, pace *kernel.Pace) krylov {
+	// The usual choice, the residual itself, breaks down at once where that is sparse.
+	shadow, noise := make([]float64, min(size, 1021)), uint64(1)
+	for s := range shadow {
+		noise = noise*6364136223846793005 + 1442695040888963407
+		shadow[s] = float64(int64(noise)) * 0x1p-63
 	}
-	clear(k.x)
-	clear(best)
-	copy(k.p, r)
-	first, reached, taken := kernel.Dot(r, r), 1.0, 0
-	// advance moves x along direction, whose image is given, and says whether to stop.
-	advance := func(length float64, direction, image []float64) bool {
-		kernel.AddScaled(k.x, length, direction)
+	return krylov{shadow: shadow, pace: pace}
+}
+
+func (k *krylov) project(r []float64) (sum float64) {
+	for ; len(r) > len(k.shadow); r = r[len(k.shadow):] {
+		sum += kernel.Dot(k.shadow, r[:len(k.shadow)])
+	}
+	return sum + kernel.Dot(k.shadow[:len(r)], r)
+}
+
+// solve corrects v, given the residual r, which it uses up. Each call of apply turns a direction
+// into a move of v, and the image that this takes from r. It returns the share of r that is left.
+// space needs five numbers for each state.
+func (k *krylov) solve(apply func(image, move, direction []float64), v, r, space []float64, reduction float64, steps int) float64 {
+	n, size := len(r), kernel.MaxAbs(r)
+	if size < 0x1p-1000 {
+		return 0
+	}
+	// Scaled to 1, its squares neither overflow nor vanish.
+	kernel.Scale(r, 1/size, r)
+	x, move, p, ap, ar := space[:n], space[n:2*n], space[2*n:3*n], space[3*n:4*n], space[4*n:5*n]
+	clear(x)
+	copy(p, r)
+	first, share, saved, taken := kernel.Dot(r, r), 1.0, 1.0, 0
+	advance := func(length float64, image []float64) (stop bool) {
 		kernel.AddScaled(r, -length, image)
-		share := math.Sqrt(kernel.Dot(r, r) / first)
-		if share < reached {
-			reached = share
-			copy(best, k.x)
+		next := math.Sqrt(kernel.Dot(r, r) / first)
+		if !(next < wildest) {
+			return true
 		}
-		pace.Spend(300 + 6*len(r))
-		taken++
-		return reached <= finestReduction || (reached <= reduction && taken >= leastMoves) || !(share <= math.MaxFloat64)
+		if next > 2*share && share < saved {
+			copy(k.best.Take(n), x)
+			saved = share
+		}
+		kernel.AddScaled(x, length, move)
+		k.pace.Spend(300 + 3*n)
+		share, taken = next, taken+1
+		return share <= finestReduction || (share <= reduction && taken >= leastMoves)
 	}
-	rho := kernel.Dot(k.shadow, r)
+	rho := k.project(r)
 	for range steps {
-		apply(k.ap, k.p)
-		alpha := rho / kernel.Dot(k.shadow, k.ap)
-		if advance(alpha, k.p, k.ap) {
+		apply(ap, move, p)
+		alpha := rho / k.project(ap)
+		if advance(alpha, ap) {
 			break
 		}
-		apply(k.ar, r)
-		omega := kernel.Dot(k.ar, r) / kernel.Dot(k.ar, k.ar)
-		if advance(omega, r, k.ar) {
+		apply(ar, move, r)
+		omega := kernel.Dot(ar, r) / kernel.Dot(ar, ar)
+		if advance(omega, ar) {
 			break
 		}
 		previous := rho
-		rho = kernel.Dot(k.shadow, r)
-		kernel.AddScaled(k.p, -omega, k.ap)
-		kernel.SumScaled(k.p, r, rho/previous*alpha/omega, k.p)
+		rho = k.project(r)
+		kernel.AddScaled(p, -omega, ap)
+		kernel.SumScaled(p, r, rho/previous*alpha/omega, p)
 	}
-	return reached
+	if saved < min(share, 1) {
+		x, share = k.best.Take(n), saved
+	}
+	if !(share < 1 && kernel.Dot(x, x) < wildest*wildest) {
+		return 1
+	}
+	kernel.AddScaled(v, size, x)
+	return share
 }

@@ -11,104 +11,95 @@ const (
 	firstReduction = 1e-3
 	roundReduction = 0.1
 	sweepsPerRound = 2
+	sureFactor     = 4.0
 )
 
 // slowSearch takes over where news travels a step a sweep, as in mazes, queues and
 // cycles. It improves policies by Gauss-Seidel sweeps, and solves for their values.
 type slowSearch struct {
-	sweep kernel.Sweep
+	*chainSolver
 	// work is the cost of a sweep, or 0 where sweeps do not pay.
 	work int
-	// policy was the last to be evaluated.
-	policy []int32
-	before []float64
 	// careful has every policy evaluated in full, so that each is better than the last.
 	careful bool
-	solver  *chainSolver
-	pace    *kernel.Pace
 }
 
-func newSlowSearch(stage *Stage, discount float64, pace *kernel.Pace) *slowSearch {
-	states := stage.States()
-	x := &slowSearch{
-		sweep:  kernel.Sweep{Discount: discount, Policy: make([]int32, states)},
-		policy: make([]int32, states), before: make([]float64, states),
-		solver: newChainSolver(states, discount, pace), pace: pace,
+// slowDown starts a slowSearch, and replaces v with the values of a first policy. From cold, that
+// comes of one sweep outward from the best state, which gives every state a direction, however far off.
+func (x *policySearch) slowDown(v []float64, cold bool) {
+	n := len(v)
+	slow := &slowSearch{chainSolver: newChainSolver(n, x.Discount, x.workspace, x.pace)}
+	x.slow, slow.base = slow, x.base
+	if x.stage.Actions > 1 {
+		slow.work = 2 * unsharedEntries(x.P, x.pace)
 	}
-	if stage.Actions > 1 {
-		x.work = 2 * unsharedEntries(stage.P, pace)
+	if slow.work > 0 {
+		slow.rank(v)
+		slow.byValue = true
 	}
-	return x
-}
-
-// begin replaces v with the values of a first policy. From cold, that comes of one sweep
-// outward from the best state, which gives every state a direction, however far off.
-func (x *slowSearch) begin(stage *Stage, v []float64, policy []int32, cold bool) {
-	if x.work > 0 {
-		x.solver.rank(v, nil)
-		x.solver.byValue = true
-	}
-	if x.work > 0 && cold {
-		x.solver.ranked = newPredecessors(stage, x.pace).outward(x.solver.ranked)
+	if slow.work > 0 && cold {
+		x.Outward(slow.ranked, x.vectors, &x.rows, x.pace)
 		clear(v)
-		x.sweep.Unreached = make([]float64, len(v))
-		kernel.Fill(x.sweep.Unreached, 1)
-		x.sweepAll(stage, v)
-		policy, x.sweep.Unreached = x.sweep.Policy, nil
+		kernel.Fill(x.vectors[:n], 1)
+		clear(x.lead)
+		x.sweepAll(&kernel.Sweep{Value: v, Unreached: x.vectors[:n], Lead: x.lead})
 	}
-	copy(x.policy, policy)
-	x.solver.solve(chainOf(stage, x.policy, x.pace), v, nil, firstReduction)
+	copy(x.evaluated, x.Policy)
+	slow.solve(x.stage, x.Policy, v, firstReduction)
 }
 
-// improve takes one round of policy iteration, on from the optimizer's step. The residual
-// need not fall below the share enough.
-func (x *slowSearch) improve(stage *Stage, o *Optimizer, v, base []float64, enough float64) {
-	copy(x.before, v)
-	policy := o.Policy
+// improve takes one round of policy iteration, on from a step whose change had a radius. That need not fall below enough.
+func (x *policySearch) improve(v []float64, radius, enough float64) {
+	slow := x.slow
+	slow.base = x.base
 	// Once nearly all states are sure of their action, a sweep has no news to carry.
-	if x.work > 0 && 20*len(o.open) > len(v) {
-		x.solver.rank(v, base)
+	if slow.work > 0 && 20*len(x.open) > len(v) {
+		slow.rank(v)
 		for range sweepsPerRound {
-			x.sweepAll(stage, v)
+			x.sweepAll(&kernel.Sweep{Value: v, Lead: x.lead, Sure: sureFactor * radius})
 		}
-		policy = x.sweep.Policy
 	}
-	reduction := enough / 8
-	if !x.careful && !slices.Equal(policy, x.policy) {
+	reduction := enough / radius / 8
+	if !slow.careful && !slices.Equal(x.Policy, x.evaluated) {
 		reduction = roundReduction
 	}
-	x.solver.solve(chainOf(stage, policy, x.pace), v, base, min(reduction, roundReduction))
+	slow.solve(x.stage, x.Policy, v, min(reduction, roundReduction))
 
 	// Values that are too hopeful can lure the policy into a loop, whose cost then drowns
 	// all that they knew. So go back to the last policy, and take no more chances.
-	_, spread := midrange(x.before)
-	kernel.Subtract(x.before, v, x.before)
-	if _, rise := kernel.Range(x.before); rise > spread && !x.careful && base == nil {
-		x.careful, policy = true, x.policy
-		kernel.Subtract(v, v, x.before)
-		x.solver.solve(chainOf(stage, policy, x.pace), v, base, 0)
+	change := x.vectors[:len(v)]
+	kernel.Subtract(change, v, x.previous)
+	_, spread := midrange(x.previous)
+	if _, rise := kernel.Range(change); rise > spread && !slow.careful && x.base == nil {
+		slow.careful = true
+		copy(v, x.previous)
+		slow.solve(x.stage, x.evaluated, v, 0)
+	} else {
+		copy(x.evaluated, x.Policy)
 	}
-	copy(x.policy, policy)
 }
 
 // sweepAll goes from the best state to the worst, against the flow of a good policy.
-func (x *slowSearch) sweepAll(stage *Stage, v []float64) {
-	order := x.solver.ranked
-	x.sweep.Cost, x.sweep.Value = stage.Cost, v
-	x.pace.Blocks(len(order), x.work, func(from, to int) { stage.P.Sweep(&x.sweep, order[len(order)-to:len(order)-from]) })
+func (x *policySearch) sweepAll(sweep *kernel.Sweep) {
+	order := x.slow.ranked
+	x.pace.Blocks(len(order), x.slow.work, func(from, to int) { x.Sweep(sweep, order[len(order)-to:len(order)-from]) })
 }
 
-// unsharedEntries counts entries as a loop over every row meets them. It returns 0 where
-// that is far more than a product meets, which takes each distinct row once.
+// unsharedEntries counts entries as a loop over every row meets them, or returns 0 where that is not worth spelling out.
 func unsharedEntries(p *kernel.Matrix, pace *kernel.Pace) int {
-	total := 0
-	pace.Blocks(len(p.RowOf), 3*len(p.RowOf), func(from, to int) {
-		for i := from; i < to; i++ {
-			columns, _ := p.Row(i)
-			total += len(columns)
-		}
-	})
-	if total > 6*(p.Entries()+len(p.RowOf)) {
+	rows := len(p.RowOf)
+	total := rows * p.Entries() / p.Distinct()
+	// A long row that many share would not show in that estimate.
+	if worthSpellingOut(total, rows, p) && !worthSpellingOut(rows*p.Longest(), rows, p) {
+		total = 0
+		pace.Blocks(rows, 3*rows, func(from, to int) {
+			for i := from; i < to; i++ {
+				columns, _ := p.Row(i)
+				total += len(columns)
+			}
+		})
+	}
+	if !worthSpellingOut(total, rows, p) {
 		return 0
 	}
 	return total

@@ -136,13 +136,14 @@ func TestHopefulValuesDoNotDrownTheSearch(t *testing.T) {
 	const side, discount = 12, 0.999999
 	stage := mazeStage(side, 1, 0.2)
 	fixed := mustSettle(t, stage, discount, nil)
-	v, search, step := slices.Clone(fixed.Value), newSlowSearch(stage, discount, nil), NewOptimizer(side*side, discount, 1, nil)
-	search.begin(stage, v, fixed.Policy, false)
+	v, search := slices.Clone(fixed.Value), newPolicySearch(stage, Precision{Discount: discount}, nil)
+	search.step(stage, v, 0)
+	search.slowDown(v, false)
 	v[0], v[1], v[side] = -20, -15, -15
-	step.Step(stage, v)
-	search.improve(stage, step, v, nil, 1e-12)
-	if kernel.Subtract(v, v, fixed.Value); !search.careful || kernel.MaxAbs(v) > 1e-6 {
-		t.Errorf("careful is %v, and the values are off by %g", search.careful, kernel.MaxAbs(v))
+	search.step(stage, v, 0)
+	search.improve(v, 20, 1e-12)
+	if kernel.Subtract(v, v, fixed.Value); !search.slow.careful || kernel.MaxAbs(v) > 1e-6 {
+		t.Errorf("careful is %v, and the values are off by %g", search.slow.careful, kernel.MaxAbs(v))
 	}
 }
 

@@ -1,0 +1,91 @@
+package kernel
+
+import "unsafe"
+
+// Where every move is to a state with a number near its own, as in queues and stocks,
+// Gaussian elimination in that order stays within a narrow band.
+
+// Reach returns how far the chain moves up at most, or false if Solve would then
+// take more than mostWork or keep more than mostNumbers.
+func (c *Chain) Reach(mostWork, mostNumbers int) (reach int, narrow bool) {
+	m, actions, down := c.P, c.actions(), 0
+	for s, a := range c.Policy {
+		row := m.spanOf(int64(s)*actions + int64(a))
+		_, columns := row.start(offset(m.values, 0), offset(m.indices, 0))
+		reach, down = max(reach, int(index(columns, int64(row.length-1)))-s), down+max(0, s-int(index(columns, 0)))
+		// Before the last state, the rest are taken to be like these.
+		if float64(down)*float64(reach/2+6) > float64(mostWork)/16*float64(min(16, 1+32*s/len(c.Policy))) || reach*len(c.Policy) > mostNumbers {
+			return 0, false
+		}
+	}
+	return reach, true
+}
+
+// Solve moves v to the chain's values, given its Reach. sides needs two numbers for each state.
+//
+// Each pivot is found as the sum of what leaves the state, so nothing cancels (Grassmann, Taksar and Heyman).
+func (c *Chain) Solve(v []float64, reach int, sides []float64, room *Room, pace *Pace) {
+	n, width := len(v), (reach+2)&^1
+	need(n == len(c.Policy) && len(sides) >= 2*n)
+	// A row of onward starts at the even column at or below s+1, so that each load meets one earlier store.
+	space := room.Take(n*width + n + width)
+	onward, row := space[:n*width], space[n*width:]
+	clear(row)
+	for s := 0; s < n; {
+		var work int
+		s, work = c.eliminateExactly(s, int64(width), offset(v, 0), offset(onward, 0), offset(sides, 0), offset(row, 0))
+		pace.Spend(work)
+	}
+	correction := row
+	pace.Blocks(n, n*width, func(from, to int) {
+		for s := n - 1 - from; s >= n-to; s-- {
+			correction[s] = sides[2*s] + dot(offset(onward, s*width), offset(correction, (s+1)&^1), int64(width))
+		}
+	})
+	Add(v, v, correction[:n])
+}
+
+// eliminateExactly goes on from state next for a short while. It writes each state's correction as
+// its side, plus onward times those of later states. Beside the side it keeps the share that
+// the discount takes on the way. row is 0 before and after.
+func (c *Chain) eliminateExactly(next int, width int64, v, onward, sides, row unsafe.Pointer) (end, work int) {
+	m, actions, discount := c.P, c.actions(), c.Discount
+	for ; next < len(c.Policy) && work < 1<<16; next++ {
+		s := int64(next)
+		pair := s*actions + int64(c.Policy[s])
+		moves, mean := m.spanOf(pair), 0.0
+		p, columns := moves.start(offset(m.values, 0), offset(m.indices, 0))
+		for k := range int64(moves.length) {
+			setNumber(row, index(columns, k), discount*number(p, k))
+			mean += term(p, columns, v, k)
+		}
+		side := join(c.Cost[pair]+discount*mean-number(v, s), 1-discount)
+		for j := index(columns, 0); j < s; j++ {
+			chance, from, to := splat(number(row, j)), unsafe.Add(onward, 8*j*width), unsafe.Add(row, 8*((j+1)&^1))
+			side = side.Add(chance.Mul(load(sides, 2*j)))
+			for k := int64(0); k < width; k += 2 {
+				store(to, k, load(to, k).Add(chance.Mul(load(from, k))))
+			}
+		}
+		for j := index(columns, 0); j < s; j++ {
+			setNumber(row, j, 0)
+		}
+		setNumber(row, s, 0)
+		from, to, leaving := unsafe.Add(row, 8*((s+1)&^1)), unsafe.Add(onward, 8*s*width), splat(0)
+		for k := int64(0); k < width; k += 2 {
+			leaving = leaving.Add(load(from, k))
+		}
+		pivot := high(side) + low(leaving) + high(leaving)
+		if pivot < 0x1p-500 {
+			side, pivot = join(0, 1), 1 // The end of an episode, whose value stays as it is.
+		}
+		scale := splat(1 / pivot)
+		store(sides, 2*s, side.Mul(scale))
+		for k := int64(0); k < width; k += 2 {
+			store(to, k, load(from, k).Mul(scale))
+			store(from, k, splat(0))
+		}
+		work += int((max(0, s-index(columns, 0)) + 3) * (width/2 + 4))
+	}
+	return next, work
+}
