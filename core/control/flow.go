@@ -5,18 +5,11 @@ import (
 	"mdpbounds/core/mdp"
 )
 
-// Short rows move mass several times faster through their transpose, which repays itself in a few uses.
-const shortRow, usesToTranspose = 16, 8
-
 // flow carries mass forward through a model.
 type flow struct {
 	pace *kernel.Pace
 	// mass is what moves by each distinct row.
 	mass []float64
-
-	last, transposed *kernel.Matrix
-	uses             int
-	arrivals         []float64
 }
 
 // step sets next(s') to Σ from(s) policy(a|s) P(s'|s,a). next may be from.
@@ -36,17 +29,5 @@ func (f *flow) vary(change []float64, p *kernel.Matrix, from, policy, tilt []flo
 
 func (f *flow) push(next []float64, p *kernel.Matrix) {
 	f.pace.Spend(200)
-	if p != f.last {
-		f.last, f.transposed, f.uses = p, nil, 0
-	}
-	if f.uses++; f.uses == usesToTranspose && p.Entries() <= shortRow*p.Distinct() {
-		f.transposed, f.arrivals = kernel.Transpose(p.Distinct(), p.Columns, p.DistinctRow, f.pace), mdp.Resize(f.arrivals, p.Columns)
-	}
-	if f.transposed == nil {
-		p.Push(next, f.mass, f.pace)
-		return
-	}
-	f.transposed.Means(f.arrivals, f.mass, f.pace)
-	clear(next)
-	f.transposed.Gather(f.arrivals).AddTo(next, next, 0)
+	p.Push(next, f.mass, f.pace)
 }

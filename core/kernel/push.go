@@ -1,35 +1,49 @@
 package kernel
 
+import "unsafe"
+
 // Push sets dst to the law that follows when mass[r] moves by each distinct row r.
 func (m *Matrix) Push(dst, mass []float64, pace *Pace) {
-	need(len(dst) == m.Columns && len(mass) == len(m.spans))
+	need(len(mass) == len(m.spans))
 	clear(dst)
-	pace.Blocks(len(mass), m.entries, func(from, to int) {
-		for r := from; r < to; r++ {
-			if mass[r] != 0 {
-				m.AddRow(dst, r, mass[r])
-			}
-		}
-	})
+	pace.Blocks(len(mass), m.entries, func(from, to int) { m.addRows(dst, from, mass[from:to]) })
 }
 
 // AddRow adds weight times distinct row r to dst.
-func (m *Matrix) AddRow(dst []float64, r int, weight float64) {
-	need(len(dst) == m.Columns)
-	s := m.spans[r]
-	p, c, y := offset(m.values, int(s.value)), offset(m.indices, int(s.index)), offset(dst, 0)
-	k, n := int64(0), int64(s.length)
-	if s.run >= 0 {
-		w, run := splat(weight), offset(dst, int(s.run))
-		for ; k+8 <= n; k += 8 {
-			store(run, k, load(run, k).Add(w.Mul(load(p, k))))
-			store(run, k+2, load(run, k+2).Add(w.Mul(load(p, k+2))))
-			store(run, k+4, load(run, k+4).Add(w.Mul(load(p, k+4))))
-			store(run, k+6, load(run, k+6).Add(w.Mul(load(p, k+6))))
+func (m *Matrix) AddRow(dst []float64, r int, weight float64) { m.addRows(dst, r, []float64{weight}) }
+
+// addRows adds weights[k] times distinct row first + k to dst.
+func (m *Matrix) addRows(dst []float64, first int, weights []float64) {
+	need(len(dst) == m.Columns && first >= 0 && first+len(weights) <= len(m.spans))
+	spans, values, indices, y := offset(m.spans, first), offset(m.values, 0), offset(m.indices, 0), offset(dst, 0)
+	for r, weight := range weights {
+		if weight == 0 {
+			continue
+		}
+		s, w := spanAt(spans, int64(r)), splat(weight)
+		p, c := s.start(values, indices)
+		n := int64(s.length)
+		for ; s.run >= 0 && n >= 8; n -= 8 {
+			run := unsafe.Add(y, 8*index(c, 0))
+			store(run, 0, load(run, 0).Add(w.Mul(load(p, 0))))
+			store(run, 2, load(run, 2).Add(w.Mul(load(p, 2))))
+			store(run, 4, load(run, 4).Add(w.Mul(load(p, 4))))
+			store(run, 6, load(run, 6).Add(w.Mul(load(p, 6))))
+			p, c = unsafe.Add(p, 64), unsafe.Add(c, 32)
+		}
+		for ; n >= 4; n -= 4 {
+			pushTerm(y, p, c, 0, weight)
+			pushTerm(y, p, c, 1, weight)
+			pushTerm(y, p, c, 2, weight)
+			pushTerm(y, p, c, 3, weight)
+			p, c = unsafe.Add(p, 32), unsafe.Add(c, 16)
+		}
+		for k := range n {
+			pushTerm(y, p, c, k, weight)
 		}
 	}
-	for ; k < n; k++ {
-		j := index(c, k)
-		setNumber(y, j, number(y, j)+float64(weight*number(p, k)))
-	}
+}
+
+func pushTerm(y, p, c unsafe.Pointer, k int64, weight float64) {
+	*(*float64)(unsafe.Add(y, 8*index(c, k))) += float64(weight * number(p, k))
 }
