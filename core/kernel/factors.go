@@ -1,5 +1,7 @@
 package kernel
 
+import "unsafe"
+
 // Factors is an incomplete elimination of I − γP that changes only the diagonal. With
 // each row divided by its pivot, and L and U the moves to earlier and to later states,
 //
@@ -11,6 +13,12 @@ type Factors struct {
 	lowers, uppers int
 	excess         []float64
 	pace           *Pace
+}
+
+// link adds weight times one entry of a vector to another. A flat list of them has no turn for each row.
+type link struct {
+	row, column int32
+	weight      float64
 }
 
 // eliminated is what later rows need of an earlier one. It is all 0 until that row is done.
@@ -44,7 +52,7 @@ func (c *Chain) Eliminate(side, v []float64, order []int32, space []float64, roo
 	}
 	size = MaxAbs(side)
 	Divide(side, side, pivots)
-	follow(side, side, f.links[:f.lowers], pace)
+	f.substitute(side, f.links[:f.lowers])
 	return f, size
 }
 
@@ -97,9 +105,31 @@ func (f *Factors) eliminate(c *Chain, residual, v, pivots []float64, others []el
 // Apply sets move to (I − U)⁻¹ y, and image to (I − L)⁻¹ (I − γP) move, with no product by P (Eisenstat).
 func (f *Factors) Apply(image, move, y []float64) {
 	copy(move, y)
-	follow(move, move, f.links[f.uppers:], f.pace)
+	f.substitute(move, f.links[f.uppers:])
 	Multiply(image, f.excess, move)
 	Add(image, image, y)
-	follow(image, image, f.links[:f.lowers], f.pace)
+	f.substitute(image, f.links[:f.lowers])
 	Add(image, image, move)
+}
+
+// substitute turns x into (I − T)⁻¹x, by taking T's links in turn.
+func (f *Factors) substitute(x []float64, links []link) {
+	need(len(x) == len(f.excess))
+	f.pace.Blocks(len(links), len(links), func(from, to int) { followLinks(offset(x, 0), offset(links, from), to-from) })
+}
+
+func followLinks(x, at unsafe.Pointer, count int) {
+	for ; count > 4; count, at = count-4, unsafe.Add(at, 64) {
+		followLink(x, at, 0)
+		followLink(x, at, 1)
+		followLink(x, at, 2)
+		followLink(x, at, 3)
+	}
+	for k := range int64(count) {
+		followLink(x, at, k)
+	}
+}
+
+func followLink(x, at unsafe.Pointer, k int64) {
+	*(*float64)(unsafe.Add(x, index(at, 4*k)*8)) += number(at, 2*k+1) * number(x, index(at, 4*k+1))
 }

@@ -72,7 +72,12 @@ func TestStepsOfAChainMatchItsRows(t *testing.T) {
 		c, v := randomChain(random, n, actions, 1+random.IntN(60), n)
 		stepped, value, lead, means := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, c.P.Distinct())
 		before, states := slices.Clone(c.Policy), make([]int32, n)
-		c.Pack(&Room{}, nil).Step(stepped, v, nil)
+		// The first state is packed under another action, and then brought up to date.
+		var room Room
+		c.Policy[0] = 0
+		c.Pack(nil, &room, nil)
+		c.Policy[0] = before[0]
+		c.Pack([]int32{0}, &room, nil).Step(stepped, v, nil)
 		Scale(value, c.Discount, v)
 		c.P.Means(means, value, nil)
 		for s := range states {
@@ -156,7 +161,7 @@ func TestAdvantagesSurviveCancellation(t *testing.T) {
 	for s := range cost {
 		cost[s] = v[s] - discount*m.Mean(s, v)
 	}
-	allowed := m.Advantages(got, cost, v, discount, nil)
+	allowed := m.Advantages(got, cost, v, discount, make([]float64, n), make([]float64, n), nil)
 	exact := func(x float64) *big.Rat { return new(big.Rat).SetFloat64(x) }
 	for s := range got {
 		columns, probabilities := m.Row(s)

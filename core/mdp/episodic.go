@@ -99,9 +99,10 @@ func (e *episodes) improve(stage *Stage, v []float64, policy []int32, slack floa
 		if trapped >= 0 && slices.Min(chainOf(stage, next, e.pace).Cost) < 0 {
 			return trapped
 		}
-		if trapped >= 0 || adopt(policy, next) == 0 {
+		if trapped >= 0 || slices.Equal(policy, next) {
 			return -1
 		}
+		copy(policy, next)
 	}
 }
 

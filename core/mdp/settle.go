@@ -102,7 +102,7 @@ func (x *policySearch) greedy(stage *Stage, value []float64, accuracy float64) (
 // and these small numbers are held far more finely than V* itself.
 func (x *policySearch) refine(stage *Stage, value []float64, needed float64) (refined []float64, accuracy float64) {
 	advantages := make([]float64, len(stage.Cost))
-	rounding := stage.P.Advantages(advantages, stage.Cost, value, x.Discount, x.pace)
+	rounding := stage.P.Advantages(advantages, stage.Cost, value, x.Discount, x.vectors, x.rows.Take(stage.P.Distinct()), x.pace)
 	x.base, refined = value, make([]float64, len(value))
 	accuracy = x.run(NewStage(advantages, stage.P), refined, false, func(float64) float64 { return needed / 2 })
 	kernel.AddScaled(refined, 1, value)

@@ -30,8 +30,6 @@ const (
 	patience = 3
 	// roughPatience is how many may fail to halve it before rough evaluations are given up.
 	roughPatience = 20
-	// longestPacked is the length of row up to which a policy's rows repay copying them together.
-	longestPacked = 16
 )
 
 func newPolicySearch(stage *Stage, precision Precision, pace *kernel.Pace) *policySearch {
@@ -68,7 +66,7 @@ func (x *policySearch) run(stage *Stage, v []float64, cold bool, allowed func(si
 		if x.slow != nil {
 			x.slow.careful = x.slow.careful || idle > roughPatience
 			x.improve(v, e.radius, enough)
-		} else if round == quickRounds || !x.sweepPolicy(v, e.radius, enough) {
+		} else if round == quickRounds || !x.sweepPolicy(v, e.radius, enough, round == 0) {
 			kernel.Shift(v, x.next, e.shift)
 			x.slowDown(v, cold)
 		}
@@ -77,17 +75,23 @@ func (x *policySearch) run(stage *Stage, v []float64, cold bool, allowed func(si
 
 // sweepPolicy moves v toward the greedy policy's values, up to a constant, and says
 // whether that went quickly. The fewer states changed action, the further it goes.
-func (x *policySearch) sweepPolicy(v []float64, radius, enough float64) bool {
-	aim := max(enough, radius*adopt(x.evaluated, x.Policy)/8)
+func (x *policySearch) sweepPolicy(v []float64, radius, enough float64, first bool) bool {
+	n := len(v)
+	changed := kernel.Differing(kernel.View[int32](x.vectors[n:2*n]), x.Policy, x.evaluated)
+	copy(x.evaluated, x.Policy)
+	aim := max(enough, radius*float64(len(changed))/float64(n)/8)
 	var step func(dst, v []float64)
-	if x.stage.Actions > 1 && x.Entries() <= longestPacked*len(v) {
-		packed := x.Pack(&x.rows, x.pace)
+	if x.stage.Actions > 1 && x.P.Packable() {
+		if first {
+			changed = nil
+		}
+		packed := x.Pack(changed, &x.rows, x.pace)
 		step = func(dst, v []float64) { packed.Step(dst, v, x.pace) }
 	} else {
 		chain := chainOf(x.stage, x.Policy, x.pace)
 		step = func(dst, v []float64) { x.dynamics.Q(dst, chain, v) }
 	}
-	return sweepPlainly(step, v, x.vectors[len(v):2*len(v)], radius, aim, x.P.Rounding(), x.pace)
+	return sweepPlainly(step, v, x.vectors[n:2*n], radius, aim, x.P.Rounding(), x.pace)
 }
 
 // sweepPlainly steps v until half the span of its change has gone from radius to aim, or says that this is too slow.
@@ -105,16 +109,4 @@ func sweepPlainly(step func(dst, v []float64), v, change []float64, radius, aim,
 		pace.Spend(500 + 4*len(v))
 	}
 	return true
-}
-
-// adopt copies next into policy, and returns the share of states whose action changed.
-func adopt(policy, next []int32) float64 {
-	changed := 0
-	for s, a := range next {
-		if policy[s] != a {
-			policy[s] = a
-			changed++
-		}
-	}
-	return float64(changed) / float64(len(policy))
 }

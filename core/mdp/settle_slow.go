@@ -7,11 +7,10 @@ import (
 )
 
 const (
-	// An evaluation shrinks the residual by these shares, until the policy stays the same.
-	firstReduction = 1e-3
-	roundReduction = 0.1
-	sweepsPerRound = 2
-	sureFactor     = 4.0
+	// An evaluation shrinks the residual by this share, until the policy stays the same.
+	roughReduction = 0.1
+	// A change below this share of the values' spread leaves their order much as it was.
+	reordering = 1e-5
 )
 
 // slowSearch takes over where news travels a step a sweep, as in mazes, queues and
@@ -45,31 +44,31 @@ func (x *policySearch) slowDown(v []float64, cold bool) {
 		x.sweepAll(&kernel.Sweep{Value: v, Unreached: x.vectors[:n], Lead: x.lead})
 	}
 	copy(x.evaluated, x.Policy)
-	slow.solve(x.stage, x.Policy, v, firstReduction)
+	slow.solve(x.stage, x.Policy, v, roughReduction)
 }
 
 // improve takes one round of policy iteration, on from a step whose change had a radius. That need not fall below enough.
 func (x *policySearch) improve(v []float64, radius, enough float64) {
 	slow := x.slow
 	slow.base = x.base
+	_, spread := midrange(x.previous)
 	// Once nearly all states are sure of their action, a sweep has no news to carry.
 	if slow.work > 0 && 20*len(x.open) > len(v) {
-		slow.rank(v)
-		for range sweepsPerRound {
-			x.sweepAll(&kernel.Sweep{Value: v, Lead: x.lead, Sure: sureFactor * radius})
+		if radius > reordering*spread && x.base == nil {
+			slow.rank(v)
 		}
+		x.sweepAll(&kernel.Sweep{Value: v, Lead: x.lead, Sure: radius})
 	}
 	reduction := enough / radius / 8
 	if !slow.careful && !slices.Equal(x.Policy, x.evaluated) {
-		reduction = roundReduction
+		reduction = roughReduction
 	}
-	slow.solve(x.stage, x.Policy, v, min(reduction, roundReduction))
+	slow.solve(x.stage, x.Policy, v, min(reduction, roughReduction))
 
 	// Values that are too hopeful can lure the policy into a loop, whose cost then drowns
 	// all that they knew. So go back to the last policy, and take no more chances.
 	change := x.vectors[:len(v)]
 	kernel.Subtract(change, v, x.previous)
-	_, spread := midrange(x.previous)
 	if _, rise := kernel.Range(change); rise > spread && !slow.careful && x.base == nil {
 		slow.careful = true
 		copy(v, x.previous)
