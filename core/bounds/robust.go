@@ -101,8 +101,13 @@ func (r *robust) addRegret(g []float64) {
 func (r *robust) stepLower(l, carried []float64) {
 	steepest := r.nature.oppose(l)
 	// A floor that is loose by a small part of nature's reach leaves few more rivals to try.
-	shift := r.nominal.set(l, steepest*maximum(r.takenDelta)/8)
+	reach := steepest * maximum(r.takenDelta)
+	shift := r.nominal.set(l, reach/8)
 	r.delta.addTo(r.hope, r.nominal.table, -steepest)
+	// However large the ball, no mean in it is below the least entry.
+	if least, greatest := kernel.Range(l); 2*reach > r.nature.discount*(greatest-least) {
+		r.raiseHope(r.nature.discount*least - shift)
+	}
 	if r.candidates != nil {
 		r.barred.addTo(r.hope, r.hope, 1)
 	}

@@ -2,6 +2,16 @@ package bounds
 
 import "mdpbounds/core/kernel"
 
+// raiseHope raises hope to at least ĉ + ε⁻ + future.
+func (r *robust) raiseHope(future float64) {
+	for pair, hope := range r.hope {
+		if floor := r.nominal.cost(pair) + future; floor > hope {
+			r.hope[pair] = floor
+		}
+	}
+	r.pace.Spend(3 * len(r.hope))
+}
+
 // findRivals sets rival and cheapest, given what is still to be added to hope.
 // The most hopeful rival is tried first, and mostly rules out the rest.
 func (r *robust) findRivals(bar, own []float64, shift float64) {

@@ -153,6 +153,10 @@ func (b *Ball) extend(s, place int32) int32 {
 	next := int32(len(b.v))
 	if found := b.hulls.after(s, b.moves[place].to); found.rate > 0 {
 		next = int32(len(b.moves))
+		if len(b.moves) == cap(b.moves) {
+			// The small steps by which append grows would leave several times as much behind.
+			b.moves = append(make([]move, 0, 3*len(b.moves)), b.moves...)
+		}
 		b.moves = append(b.moves, found)
 	}
 	b.moves[place].next = next
