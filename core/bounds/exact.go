@@ -17,23 +17,38 @@ const exactTolerance = 1e-13
 // The gap is also the value of π̂ when the cost is the regret.
 type exact struct {
 	optimum *plan
-	// policy is π̂∘φ, at the current stage.
-	policy           []int32
-	policyValue, gap []float64
-	follower         *mdp.Follower
-	pace             *kernel.Pace
+	*evaluation
+	gap  []float64
+	pace *kernel.Pace
 
 	// These keep every stage, since the loss is split by a pass forward in time.
 	regrets  mdp.Staged[float64]
 	policies mdp.Staged[int32]
 }
 
-func newExact(optimum *plan, policy []int32, splitLoss bool, pace *kernel.Pace) *exact {
-	m := optimum.model
-	r := &exact{
-		optimum: optimum, policy: policy, policyValue: slices.Clone(m.Terminal), gap: make([]float64, m.States),
-		follower: mdp.NewFollower(m.States, m.Discount, pace), pace: pace,
+// evaluation is V^π̂, in the true model.
+type evaluation struct {
+	// policy is π̂∘φ, at the current stage.
+	policy      []int32
+	policyValue []float64
+	follower    *mdp.Follower
+}
+
+func newEvaluation(truth *mdp.Model, policy []int32, pace *kernel.Pace) *evaluation {
+	e := &evaluation{policy: policy, policyValue: slices.Clone(truth.Terminal)}
+	if truth.Horizon > 0 {
+		e.follower = mdp.NewFollower(truth.States, truth.Discount, pace)
 	}
+	return e
+}
+
+func (e *evaluation) stepBack(stage *mdp.Stage) {
+	mdp.Policy{Actions: [][]int32{e.policy}}.Step(e.follower, stage, 0, e.policyValue)
+}
+
+func newExact(optimum *plan, followed *evaluation, splitLoss bool, pace *kernel.Pace) *exact {
+	m := optimum.model
+	r := &exact{optimum: optimum, evaluation: followed, gap: make([]float64, m.States), pace: pace}
 	if splitLoss || m.Horizon == 0 {
 		r.regrets, r.policies = mdp.NewStaged[float64](m.Periods(), m.States), mdp.NewStaged[int32](m.Periods(), m.States)
 	}
@@ -53,7 +68,6 @@ func (r *exact) step(t int) {
 		regret[s] = max(0, r.optimum.q(t, s*m.Actions+int(r.policy[s]))-best)
 	}
 	if m.Horizon > 0 {
-		mdp.Policy{Actions: [][]int32{r.policy}}.Step(r.follower, m.Stage(t), 0, r.policyValue)
 		kernel.Subtract(r.gap, r.policyValue, r.optimum.value)
 		kernel.AtLeast(r.gap, r.gap, 0)
 		return

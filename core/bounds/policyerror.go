@@ -48,7 +48,7 @@ func PolicyError(pair *abstraction.Pair, policy mdp.Policy, options mdp.Options)
 	return result, backward(m, options.Pace, func(t int) error {
 		evaluate(t)
 		mismatch.sweep(t, alpha, nil, nil, func(b *block) {
-			copy(beta[b.first():], b.plus(b.delta, laneUpper))
+			copy(beta[b.first:], b.plus(b.delta, laneUpper))
 			b.record(result.Beta, b.beta)
 			b.record(result.Mismatch, b.delta)
 		})

@@ -100,8 +100,7 @@ func (r *run) record(t int) {
 
 // gatherProofs sets each bound's row, and the narrowest interval that they give.
 func (r *run) gatherProofs(t int, value []float64) {
-	kernel.Fill(r.high, infinity)
-	kernel.Fill(r.low, -infinity)
+	var narrowest sides
 	for k, row := range r.rows {
 		shown := r.lifted(r.provers[k].proof())
 		if shown.gap != nil {
@@ -112,8 +111,12 @@ func (r *run) gatherProofs(t int, value []float64) {
 		if r.excess > 0 {
 			kernel.Shift(row, row, r.excess)
 		}
-		kernel.Min(r.high, r.high, shown.upper)
-		kernel.Max(r.low, r.low, shown.lower)
+		if k == 0 {
+			narrowest = shown.sides
+		}
+		kernel.Min(r.high, narrowest.upper, shown.upper)
+		kernel.Max(r.low, narrowest.lower, shown.lower)
+		narrowest = sides{r.high, r.low}
 		if alpha := r.result.alphaOf(r.names[k]); alpha != nil {
 			alpha.Upper.Set(t, shown.upper)
 			alpha.Lower.Set(t, shown.lower)
@@ -165,8 +168,9 @@ var chains = [][]Name{{Signed, Absolute, SupNorm}, {Robust, IPM}, {IPMSupNorm}}
 // below what it must cover. It goes no further, so a real fault would still show.
 func (r *run) absorbRounding() {
 	high, low, floor, size := r.high, r.low, r.least, kernel.MaxAbs(r.plan.value)
-	clear(floor)
-	if r.exact != nil {
+	if r.exact == nil {
+		clear(floor)
+	} else {
 		size, floor = size+kernel.MaxAbs(r.exact.policyValue)+kernel.MaxAbs(r.optimum.value), r.exact.gap
 	}
 	noise := 1e4 * rounding * size

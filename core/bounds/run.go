@@ -16,9 +16,11 @@ type run struct {
 	result  *Result
 	*setting
 
-	exact *exact
+	followed *evaluation
+	exact    *exact
 
 	mismatch *mismatch
+	drift    *drift
 	signed   *signed
 	absolute *absolute
 	supNorm  *supNorm
@@ -45,9 +47,6 @@ func start(pair *abstraction.Pair, names []Name, options Options) (r *run, err e
 		return nil, err
 	}
 	options.Pace.Report(0.2 * setUpShare(pair.Approximate))
-	if solved {
-		r.exact = newExact(r.optimum, r.policy, options.Details, options.Pace)
-	}
 	if r.wants(fromErrors...) || options.Errors != nil {
 		if r.uncertainty, err = newUncertainty(pair, r.plan, options); err != nil {
 			return nil, err
@@ -55,6 +54,15 @@ func start(pair *abstraction.Pair, names []Name, options Options) (r *run, err e
 	}
 	if r.wants(fromTruth...) || (pair.Truth != nil && options.Details) {
 		r.mismatch = newMismatch(pair, r.plan, r.policy, options.Pace)
+		if !options.Details && !options.Candidates.given() {
+			r.drift = newDrift(r.mismatch)
+		}
+	}
+	if solved || (r.drift != nil && r.wants(Signed)) {
+		r.followed = newEvaluation(pair.Truth, r.policy, options.Pace)
+	}
+	if solved {
+		r.exact = newExact(r.optimum, r.followed, options.Details, options.Pace)
 	}
 	r.startRecursions()
 	r.allocate()
@@ -130,12 +138,20 @@ func (r *run) prepare(t int, candidates *ActionSets) {
 }
 
 func (r *run) step(t int) error {
+	if r.drift != nil {
+		_, lower, size := r.alphas()
+		r.drift.review(t, lower, size)
+		r.plan.optimizer.EveryRow = r.mismatch.shortlist == nil
+	}
 	candidates, err := r.advance(t)
 	if err != nil {
 		return err
 	}
 	r.prepare(t, candidates)
 	details := &r.result.Details
+	if r.followed != nil && r.Truth.Horizon > 0 {
+		r.followed.stepBack(r.Truth.Stage(t))
+	}
 	if r.exact != nil {
 		r.exact.step(t)
 	}
@@ -157,14 +173,19 @@ func (r *run) step(t int) error {
 	return nil
 }
 
-func (r *run) stepWithTruth(t int, details *Details) {
-	var upper, lower, size []float64
+// alphas returns α⁺, α⁻ and −αᵃ, or nil for those not wanted.
+func (r *run) alphas() (upper, lower, size []float64) {
 	if r.signed != nil {
 		upper, lower = r.signed.upper, r.signed.lower
 	}
 	if r.absolute != nil {
 		size = r.absolute.lower
 	}
+	return upper, lower, size
+}
+
+func (r *run) stepWithTruth(t int, details *Details) {
+	upper, lower, size := r.alphas()
 	r.mismatch.sweep(t, upper, lower, size, func(b *block) {
 		if r.signed != nil {
 			r.signed.step(b, details)
@@ -179,9 +200,12 @@ func (r *run) stepWithTruth(t int, details *Details) {
 		if details.OptimalBeta.Keeps(t) {
 			// Proposition 6.4: β* = Δ + D α*.
 			for k, delta := range b.delta {
-				b.beta[k] = delta + r.optimum.future.At(b.first()+k) - b.future(laneValue).At(b.first()+k)
+				b.beta[k] = delta + r.optimum.future.At(b.first+k) - b.future(laneValue).At(b.first+k)
 			}
 			b.record(details.OptimalBeta, b.beta)
 		}
 	})
+	if r.signed != nil && r.mismatch.shortlist != nil {
+		r.signed.upperFrom(r.followed.policyValue, r.onStates(r.plan.value, 0))
+	}
 }

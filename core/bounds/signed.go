@@ -22,7 +22,9 @@ func newSigned(e []float64) *signed {
 }
 
 func (r *signed) step(b *block, details *Details) {
-	b.atPolicy(r.upper, laneUpper)
+	if b.shortlist == nil {
+		b.atPolicy(r.upper, laneUpper)
+	}
 	for k, minima := range b.envelope(false) {
 		r.lower[b.from+k] = minima[0]
 	}
@@ -30,6 +32,11 @@ func (r *signed) step(b *block, details *Details) {
 		b.record(details.Beta.Upper, b.plus(b.delta, laneUpper))
 		b.record(details.Beta.Lower, b.plus(b.delta, laneLower))
 	}
+}
+
+// upperFrom is the step of α⁺ beside a shortlist, which need not hold π̂. By Proposition 6.1, α⁺ = V^π̂ − V̂.
+func (r *signed) upperFrom(policyValue, value []float64) {
+	kernel.Subtract(r.upper, policyValue, value)
 }
 
 // settle finds the fixed points: α⁺ is the value of π̂, and α⁻ the optimal value, when the cost is Δ.

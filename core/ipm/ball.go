@@ -97,7 +97,7 @@ func (b *Ball) Rises(dst []float64, p *kernel.Matrix, rows []int32, deltas []flo
 		steepest, block := space[:len(rises)], counting[:len(rises)]
 		if rows != nil {
 			block = rows[from : from+len(rises)]
-			p.Touch(steepest, block)
+			p.Touch(block)
 		} else {
 			for i := range block {
 				block[i] = int32(from + i)

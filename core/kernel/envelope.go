@@ -50,6 +50,18 @@ func Envelope(dst [][2]float64, table []float64, x RowMeans, first int) {
 	}
 }
 
+// ListEnvelope is Envelope for a list, whose entry k belongs to dst[owner[k] − owner[0]]. The owners must not decrease.
+func ListEnvelope(dst [][2]float64, list []float64, owner []int32, x RowMeans, first int) {
+	need(x.stride == 32 && len(owner) == len(list) && int(owner[len(owner)-1]-owner[0]) == len(dst)-1)
+	out, t, rowOf, signs := offset(dst, 0), offset(list, 0), x.rowsFrom(first, len(list)), join(0, math.Copysign(0, -1))
+	Fill(unsafe.Slice((*float64)(out), 2*len(dst)), math.Inf(1))
+	base := int64(owner[0])
+	for k, s := range owner {
+		at := 2 * (int64(s) - base)
+		store(out, at, lesser(bothSums(t, x.first, rowOf, int64(k), signs), load(out, at)))
+	}
+}
+
 func chunkEnvelope[Chunk any](dst [][2]float64, row, means, rowOf unsafe.Pointer, width int64) {
 	n, none, signs := constant[Chunk](), splat(math.Inf(1)), join(0, math.Copysign(0, -1))
 	for s := range dst {

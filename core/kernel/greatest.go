@@ -50,18 +50,6 @@ func (m *Matrix) GreatestOf(dst []Entry, values []float64, rows []int32) {
 	}
 }
 
-// Touch brings scattered rows into the cache. Wasm has no prefetch, but a loop this short waits for many loads at once.
-func (m *Matrix) Touch(scratch []Entry, rows []int32) {
-	need(len(scratch) == len(rows))
-	spans, values, indices, rowOf := offset(m.spans, 0), offset(m.values, 0), offset(m.indices, 0), m.RowOf
-	for i, row := range rows {
-		s := spanAt(spans, int64(rowOf[row]))
-		p, c := s.start(values, indices)
-		last := int64(s.length) - 1
-		*(*Entry)(offset(scratch, i)) = Entry{index(c, 0) + index(c, last), number(p, 0) + number(p, last)}
-	}
-}
-
 // tags holds 0 to 5 and 8 to 13 in the lowest bits of a number, and then all four of those bits.
 var tags = [...]uint64{0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 15, 15}
 

@@ -54,43 +54,6 @@ func (m *Matrix) DistinctRow(r int) (columns []int32, probabilities []float64) {
 	return m.indices[s.index : s.index+s.length], m.values[s.value : s.value+s.length]
 }
 
-// Select returns the matrix whose row k is row rows[k] of m. It shares m's
-// storage, and keeps only the distinct rows that it needs.
-func (m *Matrix) Select(rows []int32) *Matrix {
-	selected := &Matrix{Columns: m.Columns, RowOf: make([]int32, len(rows)), values: m.values, indices: m.indices}
-	selected.spans = make([]span, 0, min(len(rows), len(m.spans)))
-	renumbered := make([]int32, len(m.spans))
-	for k, i := range rows {
-		r := m.RowOf[i]
-		if renumbered[r] == 0 {
-			selected.spans = append(selected.spans, m.spans[r])
-			selected.entries += int(m.spans[r].length)
-			renumbered[r] = int32(len(selected.spans))
-		}
-		selected.RowOf[k] = renumbered[r] - 1
-	}
-	selected.sortByClass()
-	return selected
-}
-
-// Pack copies the distinct rows together, if they are a small part of the storage
-// that they lie in. That brings them into the cache, and lets the rest be freed.
-func (m *Matrix) Pack(pace *Pace) {
-	if 2*m.entries > len(m.values) {
-		return
-	}
-	values, indices, end := make([]float64, m.entries), make([]int32, m.entries), int32(0)
-	for r := range m.spans {
-		columns, probabilities := m.DistinctRow(r)
-		copy(values[end:], probabilities)
-		copy(indices[end:], columns)
-		m.spans[r].value, m.spans[r].index = end, end
-		end += int32(len(columns))
-		pace.Spend(20 + len(columns))
-	}
-	m.values, m.indices = values, indices
-}
-
 // Export returns a copy of the matrix as shared sparse rows.
 func (m *Matrix) Export() Rows {
 	rows := Rows{Columns: m.Columns, RowOf: append([]int32(nil), m.RowOf...)}

@@ -4,7 +4,16 @@ import "unsafe"
 
 // Means sets dst[r] to the mean of v under each distinct row r. Here and in
 // the other products v must be finite, because a row may hold zeros.
-func (m *Matrix) Means(dst, v []float64, pace *Pace) { m.everyRow(pace, m.meansInto(dst, v)) }
+func (m *Matrix) Means(dst, v []float64, pace *Pace) {
+	// Most recursions start from 0.
+	if work := m.meansInto(dst, v); allZero(v) {
+		clear(dst)
+	} else {
+		m.everyRow(pace, work)
+	}
+}
+
+func allZero(v []float64) bool { return v[0] == 0 && v[len(v)/2] == 0 && MaxAbs(v) == 0 }
 
 // MeansIn is Means for the rows in set alone, with the same bits.
 func (m *Matrix) MeansIn(dst, v []float64, set *RowSet, pace *Pace) {

@@ -9,6 +9,10 @@ type Quad [4]float64
 func (m *Matrix) QuadMeans(dst, v []Quad, pace *Pace) {
 	need(len(dst) == len(m.spans) && len(v) == m.Columns)
 	values, indices, x := offset(m.values, 0), offset(m.indices, 0), offset(v, 0)
+	if allZero(unsafe.Slice((*float64)(x), 4*len(v))) {
+		clear(dst)
+		return
+	}
 	m.everyRow(pace, func(class, first int, rows []int32) {
 		out, spans := offset(dst, first), offset(m.spans, first)
 		switch class {

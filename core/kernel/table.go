@@ -91,29 +91,6 @@ func RowMin(dst, table []float64) { rowExtremes[[0]byte](dst, table) }
 // RowMax sets dst[s] to the greatest entry in row s of table. NaN marks an entry to pass over.
 func RowMax(dst, table []float64) { rowExtremes[[1]byte](dst, table) }
 
-// Range returns the least and the greatest of v, passing over NaN.
-func Range(v []float64) (least, greatest float64) {
-	var ends [2]float64
-	RowMin(ends[:1], v)
-	RowMax(ends[1:], v)
-	return ends[0], ends[1]
-}
-
-// MaxAbs returns the sup-norm of v, passing over NaN.
-func MaxAbs(v []float64) float64 {
-	p, best, other := offset(v, 0), splat(0), splat(0)
-	k, n := int64(0), int64(len(v))
-	for ; k+8 <= n; k += 8 {
-		best, other = greater(load(p, k).Abs(), best), greater(load(p, k+2).Abs(), other)
-		best, other = greater(load(p, k+4).Abs(), best), greater(load(p, k+6).Abs(), other)
-	}
-	for ; k < n; k++ {
-		best = greater(splat(number(p, k)).Abs(), best)
-	}
-	best = greater(other, best)
-	return low(greater(splat(high(best)), best))
-}
-
 func rowExtremes[Greatest any](dst, table []float64) {
 	width := int64(len(table) / len(dst))
 	switch {

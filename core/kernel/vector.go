@@ -1,6 +1,10 @@
 package kernel
 
-import "unsafe"
+import (
+	"math"
+	"slices"
+	"unsafe"
+)
 
 // Add sets dst to x + y. Here and below, dst may be one of the inputs.
 func Add(dst, x, y []float64) { combine[[opAdd]byte](dst, x, y, 0) }
@@ -165,20 +169,25 @@ func ShiftQuads(dst []Quad, factor float64, shifts Quad) {
 }
 
 // Drain takes amount from every level, and lists those left at or below mark.
-// The result reuses the space of list, which must have room for every level.
+// The result reuses the space of list.
 func Drain(list []int32, levels []float64, amount, mark float64) []int32 {
 	Shift(levels, levels, -amount)
-	list = list[:len(levels)]
-	count := 0
+	return AppendAtMost(list[:0], levels, mark, 0)
+}
+
+// AppendAtMost appends first + k to list, for each entry k of levels that is at most mark.
+func AppendAtMost(list []int32, levels []float64, mark float64, first int) []int32 {
+	count, none := len(list), splat(math.Inf(1))
+	list = slices.Grow(list, len(levels))
 	for from := 0; from < len(levels); from += 8 {
 		if p := offset(levels, from); from+8 <= len(levels) {
-			least := lesser(lesser(load(p, 0), load(p, 2)), lesser(load(p, 4), load(p, 6)))
+			least := lesser(lesser(load(p, 0), lesser(load(p, 2), none)), lesser(load(p, 4), lesser(load(p, 6), none)))
 			if low(lesser(splat(high(least)), least)) > mark {
 				continue
 			}
 		}
 		for k := from; k < min(from+8, len(levels)); k++ {
-			*(*int32)(offset(list, count)) = int32(k)
+			*(*int32)(offset(list, count)) = int32(first + k)
 			count += int(flag(levels[k] <= mark))
 		}
 	}

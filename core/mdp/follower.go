@@ -21,7 +21,12 @@ type Follower struct {
 	changed []int32
 	// lookups counts the rows looked up singly since packing.
 	lookups int
+	// steadyFor counts the steps since the policy last changed much.
+	steadyFor int
 }
+
+// stepsBeforePacking is about how many products from packed rows repay their packing.
+const stepsBeforePacking = 5
 
 // NewFollower returns a Follower.
 func NewFollower(states int, discount float64, pace *kernel.Pace) *Follower {
@@ -32,7 +37,7 @@ func NewFollower(states int, discount float64, pace *kernel.Pace) *Follower {
 }
 
 // ReuseProducts lets Apply reuse a product once v is Steady.
-func (f *Follower) ReuseProducts() { f.dynamics.steady = &Steady{} }
+func (f *Follower) ReuseProducts() { f.dynamics.ReuseProducts() }
 
 // Dynamics lends the Follower's own workspace, for use between its steps.
 func (f *Follower) Dynamics() *Dynamics { return f.dynamics }
@@ -42,8 +47,10 @@ func (f *Follower) Apply(stage *Stage, v []float64, policy []int32) {
 	states, d := len(policy), f.dynamics
 	f.changed = kernel.Differing(f.changed, policy, f.policy)
 	copy(f.policy, policy)
-	steady := stage == f.stage && 8*len(f.changed) <= states
-	if !steady {
+	if f.steadyFor++; stage != f.stage || 8*len(f.changed) > states {
+		f.steadyFor = 0
+	}
+	if f.steadyFor < stepsBeforePacking {
 		f.stage, f.packed, f.changed = stage, nil, f.changed[:0]
 		for s, a := range policy {
 			f.Cost[s] = stage.Cost[s*stage.Actions+int(a)]
@@ -78,8 +85,7 @@ func (f *Follower) pack() {
 	for s := range pairs {
 		pairs[s] = int32(f.pair(s))
 	}
-	f.packed = f.stage.P.Select(pairs)
-	f.packed.Pack(f.dynamics.pace)
+	f.packed = f.stage.P.SelectPacked(pairs, f.dynamics.pace)
 	f.changed, f.lookups = f.changed[:0], 0
 	copy(f.base, f.policy)
 }

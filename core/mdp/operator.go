@@ -24,6 +24,9 @@ func NewDynamics(discount float64, pace *kernel.Pace) *Dynamics {
 	return &Dynamics{discount: discount, pace: pace}
 }
 
+// ReuseProducts lets Apply reuse a product once v is Steady.
+func (d *Dynamics) ReuseProducts() { d.steady = &Steady{} }
+
 // Apply returns D v. The result is good until the next call.
 func (d *Dynamics) Apply(p *kernel.Matrix, v []float64) kernel.RowMeans {
 	d.prepare(p, v)

@@ -63,7 +63,7 @@ func NewOptimizer(states int, discount, unit float64, pace *kernel.Pace) *Optimi
 }
 
 // ReuseProducts lets Step reuse a product once the values are Steady.
-func (o *Optimizer) ReuseProducts() { o.dynamics.steady = &Steady{} }
+func (o *Optimizer) ReuseProducts() { o.dynamics.ReuseProducts() }
 
 // Step sets Value and Policy from the next values, which may be Value itself.
 func (o *Optimizer) Step(stage *Stage, next []float64) {
@@ -100,8 +100,7 @@ func (o *Optimizer) Step(stage *Stage, next []float64) {
 
 func (o *Optimizer) findOpen(stage *Stage, next []float64, margin float64) {
 	if stage == o.stage {
-		kernel.Subtract(o.previous, next, o.previous)
-		least, greatest := kernel.Range(o.previous)
+		least, greatest := kernel.RangeOfChange(next, o.previous)
 		o.open = kernel.Drain(o.open, o.lead, o.dynamics.discount*(greatest-least), margin)
 	} else {
 		clear(o.lead)

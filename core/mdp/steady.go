@@ -25,8 +25,6 @@ type Steady struct {
 	taken   [4][]float64
 	applied kernel.Quad
 	reuses  int
-	change  []float64
-	size    []float64
 }
 
 // Shifts returns what to add to the last means under p to get those of the given
@@ -68,15 +66,7 @@ func (s *Steady) constantChange(v, taken, base []float64) (constant float64, hol
 	if last := len(v) - 1; math.Abs((v[0]-taken[0])-(v[last]-taken[last])) > share*(size(0)+size(last)) {
 		return 0, false
 	}
-	s.change, s.size = Resize(s.change, len(v)), Resize(s.size, len(v))
-	kernel.Subtract(s.change, v, taken)
-	constant, _ = midrange(s.change)
-	kernel.Shift(s.change, s.change, -constant)
-	kernel.Abs(s.change, s.change)
-	for _, scale := range [][]float64{v, base} {
-		kernel.Abs(s.size, scale)
-		kernel.AddScaled(s.change, -share, s.size)
-	}
-	_, excess := kernel.Range(s.change)
-	return constant, excess <= 0
+	least, greatest := kernel.RangeOfChange(v, taken)
+	constant = (least + greatest) / 2
+	return constant, kernel.ChangesBy(v, taken, constant, share, base)
 }

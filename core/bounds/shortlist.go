@@ -1,0 +1,75 @@
+package bounds
+
+import (
+	"math"
+	"slices"
+
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
+
+// shortlist holds, state by state, the pairs that may still attain α⁻, αᵃ or the largest |Δ|.
+// Their costs and rows are copied together from both models.
+type shortlist struct {
+	// lead is the least by which every pair left out still falls short.
+	lead float64
+	// start says where each state's places begin. The rest have an entry for each place.
+	start, state, pair []int32
+	cost, costHat      []float64
+	p, pHat            *kernel.Matrix
+
+	dynamics *mdp.Dynamics
+	// futureHat is D̂ V̂ at the current stage.
+	futureHat kernel.RowMeans
+}
+
+// shortfalls returns how far each pair of a full block is from attaining one of the three, or NaN if it is forbidden.
+func (b *block) shortfalls() []float64 {
+	actions, largest := b.stage.Actions, kernel.MaxAbs(b.delta)
+	for k, minima := range b.envelope(false) {
+		row, rowOf := b.beta[k*actions:][:actions], b.p.RowOf[b.first+k*actions:][:actions]
+		for a, delta := range b.delta[k*actions:][:actions] {
+			next, size := &b.means[rowOf[a]], math.Abs(delta)
+			row[a] = delta + next[laneLower] - minima[0]
+			b.masked[k*actions+a] = next[laneAbsolute] - size - minima[1]
+		}
+	}
+	kernel.Min(b.beta, b.beta, b.masked)
+	kernel.Abs(b.masked, b.delta)
+	kernel.Shift(b.masked, mdp.Negate(b.masked), largest)
+	kernel.Min(b.beta, b.beta, b.masked)
+	b.pace.Spend(8 * len(b.delta))
+	return b.beta
+}
+
+// newShortlist lists the pairs that fell short by at most lead in the last sweep, which must have been a full one.
+func newShortlist(m *mismatch, lead float64, expected int) *shortlist {
+	b, actions := &m.block, m.Truth.Actions
+	l := &shortlist{lead: lead, start: make([]int32, m.Truth.States+1), pair: make([]int32, 0, expected+len(b.delta))}
+	for b.rewind(); b.advance(); {
+		l.pair = kernel.AppendAtMost(l.pair, b.shortfalls(), lead, b.first)
+	}
+	count, hat := len(l.pair), m.Approximate.Stage(b.t)
+	l.state, l.cost, l.costHat = make([]int32, count), make([]float64, count), make([]float64, count)
+	pairsHat := make([]int32, count)
+	m.pace.Blocks(count, 10*count, func(from, to int) {
+		for k := from; k < to; k++ {
+			pair := l.pair[k]
+			s := pair / int32(actions)
+			l.state[k], l.start[s+1], pairsHat[k] = s, int32(k+1), pair+(m.Map.Of[s]-s)*int32(actions)
+			l.cost[k], l.costHat[k] = b.cost[pair], hat.Cost[pairsHat[k]]
+		}
+	})
+	l.p, l.pHat = b.p.SelectPacked(l.pair, m.pace), hat.P.SelectPacked(pairsHat, m.pace)
+	l.dynamics = mdp.NewDynamics(m.Truth.Discount, m.pace)
+	l.dynamics.ReuseProducts()
+	return l
+}
+
+// placeOf returns the place of one of state s's pairs, or −1 if it is not listed.
+func (l *shortlist) placeOf(s, pair int) int {
+	if at := slices.Index(l.pair[l.start[s]:l.start[s+1]], int32(pair)); at >= 0 {
+		return int(l.start[s]) + at
+	}
+	return -1
+}
