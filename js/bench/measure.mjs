@@ -26,12 +26,15 @@ export async function timeBest(run, budget = 1200, leastCalls = 4) {
   return best;
 }
 
-/** The size of the numbers and text in a value. What it holds twice counts once. */
+/** What Node spends on a typed array itself, which in a `[t][s][a]` table is more than on its numbers. */
+const typedArrayBytes = 96;
+
+/** The size of the numbers, typed arrays and text in a value. What it holds twice counts once. */
 export function bytesOf(value, seen = new Set()) {
   if (typeof value === "string") return value.length;
   if (typeof value !== "object" || value === null) return 8;
   if (seen.has(value)) return 0;
   seen.add(value);
-  if (ArrayBuffer.isView(value)) return value.byteLength;
+  if (ArrayBuffer.isView(value)) return typedArrayBytes + value.byteLength;
   return (Array.isArray(value) ? value : Object.values(value)).reduce((sum, part) => sum + bytesOf(part, seen), 0);
 }
