@@ -19,6 +19,22 @@ func (f *flow) step(next []float64, p *kernel.Matrix, from, policy []float64) {
 	f.push(next, p)
 }
 
+// follow is step in place, and spells out no table for a policy of actions.
+func (f *flow) follow(law []float64, c *chances, t int) {
+	p := c.model.Stage(t).P
+	if c.policy.Actions == nil {
+		f.step(law, p, law, c.at(t))
+		return
+	}
+	f.mass = mdp.Resize(f.mass, p.Distinct())
+	clear(f.mass)
+	for s, a := range mdp.AtStage(c.policy.Actions, t) {
+		f.mass[p.RowOf[s*c.model.Actions+int(a)]] += law[s]
+	}
+	f.pace.Spend(5 * len(law))
+	f.push(law, p)
+}
+
 // vary turns a change of the law from into the change of the next law, in place,
 // where each policy(a|s) changes by tilt(s,a) too.
 func (f *flow) vary(change []float64, p *kernel.Matrix, from, policy, tilt []float64) {

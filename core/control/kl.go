@@ -3,6 +3,7 @@ package control
 import (
 	"slices"
 
+	"mdpbounds/core/kernel"
 	"mdpbounds/core/mdp"
 )
 
@@ -61,7 +62,9 @@ func diverge(policy, reference *chances, initial []float64, steps int, byState b
 		}
 		result.ByState.Set(t, terms)
 		result.Total += result.ByStage[t]
-		forward.step(law, m.Stage(t).P, law, policy.at(t))
+		if t+1 < steps {
+			forward.follow(law, policy, t)
+		}
 		pace.Report(float64(t+1) / float64(steps))
 	}
 	return result
@@ -69,10 +72,14 @@ func diverge(policy, reference *chances, initial []float64, steps int, byState b
 
 // rowKL sets dst[s] to the divergence of the policy's choice at (t, s) from the reference's.
 func rowKL(dst []float64, policy, reference *chances, t int) {
-	p, q, logP, logQ := policy.at(t), reference.at(t), policy.logs(t), reference.logs(t)
-	actions := len(p) / len(dst)
-	policy.pace.Blocks(len(dst), 6*len(p), func(from, to int) {
-		for s := from; s < to; s++ {
+	actions := policy.model.Actions
+	var p, q, logP, logQ []float64
+	policy.pace.Blocks(len(dst), 14*actions*len(dst), func(from, to int) {
+		p, q = policy.between(t, from, to, p), reference.between(t, from, to, q)
+		logP, logQ = mdp.Resize(logP, len(p)), mdp.Resize(logQ, len(p))
+		kernel.Log(logP, p)
+		kernel.Log(logQ, q)
+		for s := range to - from {
 			sum := 0.0
 			for pair := s * actions; pair < (s+1)*actions; pair++ {
 				// q − p cancels over the row, and takes with it the rounding of the two laws' sums.
@@ -84,7 +91,7 @@ func rowKL(dst []float64, policy, reference *chances, t int) {
 					sum += term
 				}
 			}
-			dst[s] = sum
+			dst[from+s] = sum
 		}
 	})
 }

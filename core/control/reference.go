@@ -54,20 +54,28 @@ func (c *chances) at(t int) []float64 {
 	if t = min(t, c.stages()-1); t+1 == c.filled {
 		return c.table
 	}
+	c.table, c.filled = c.between(t, 0, c.model.States, c.table), t+1
+	return c.table
+}
+
+// between returns π_t for the states in a range, in space unless it is stored.
+func (c *chances) between(t, from, to int, space []float64) []float64 {
 	stage := c.model.Stage(t)
-	c.table, c.filled = mdp.Resize(c.table, len(stage.Cost)), t+1
-	clear(c.table)
-	for s := range c.model.States {
+	if c.policy.Probabilities != nil {
+		return mdp.AtStage(c.policy.Probabilities, t)[from*stage.Actions : to*stage.Actions]
+	}
+	table := mdp.Resize(space, (to-from)*stage.Actions)
+	clear(table)
+	for s := from; s < to; s++ {
 		c.pace.Spend(8 * stage.Actions)
-		first := s * stage.Actions
-		row := c.table[first : first+stage.Actions]
+		row := table[(s-from)*stage.Actions:][:stage.Actions]
 		if c.policy.Actions != nil {
 			row[mdp.AtStage(c.policy.Actions, t)[s]] = 1
 			continue
 		}
 		allowed := 0.0
 		for a := range row {
-			if stage.Allows(first + a) {
+			if stage.Allows(s*stage.Actions + a) {
 				row[a] = 1
 				allowed++
 			}
@@ -76,5 +84,5 @@ func (c *chances) at(t int) []float64 {
 			row[a] /= allowed
 		}
 	}
-	return c.table
+	return table
 }

@@ -11,12 +11,15 @@ type support struct {
 }
 
 func newSupport(policy *chances, initial []float64) *support {
-	return &support{policy: policy, flow: flow{pace: policy.pace}, states: slices.Clone(initial)}
+	return &support{policy: policy, flow: flow{pace: policy.pace}, states: initial}
 }
 
 // at returns a vector that is positive where ρ_t is. t must not decrease.
 func (u *support) at(t int) []float64 {
 	for ; u.time < t; u.time++ {
+		if u.time == 0 {
+			u.states = slices.Clone(u.states)
+		}
 		u.taken = append(u.taken[:0], u.policy.at(u.time)...)
 		u.step(u.states, u.policy.model.Stage(u.time).P, indicate(u.states), indicate(u.taken))
 	}
