@@ -45,7 +45,7 @@ type mismatch struct {
 }
 
 func newMismatch(pair *abstraction.Pair, approximate *plan, policy []int32, pace *kernel.Pace) *mismatch {
-	m := &mismatch{Pair: pair, plan: approximate, policy: policy, pace: pace, next: make([]kernel.Quad, pair.Truth.States)}
+	m := &mismatch{Pair: pair, plan: approximate, policy: policy, pace: pace}
 	m.block.mismatch = m
 	return m
 }
@@ -84,6 +84,7 @@ func (m *mismatch) sweep(t int, upper, lower, absolute []float64, visit func(b *
 	if shifts, reusable := m.steady.Shifts(b.p, value, upper, lower, absolute); reusable {
 		kernel.ShiftQuads(m.means, m.Truth.Discount, shifts)
 	} else {
+		m.next = mdp.Resize(m.next, len(value))
 		kernel.Interleave(m.next, m.Truth.Discount, value, upper, lower, absolute)
 		m.means = mdp.Resize(m.means, b.p.Distinct())
 		b.p.QuadMeans(m.means, m.next, m.pace)
@@ -98,6 +99,8 @@ func (m *mismatch) sweep(t int, upper, lower, absolute []float64, visit func(b *
 func (m *mismatch) table() []float64 {
 	delta := make([]float64, len(m.Truth.Stage(0).Cost))
 	m.sweep(0, nil, nil, nil, func(b *block) { copy(delta[b.first:], b.delta) })
+	// The solves that follow need this memory more.
+	m.means, m.next, m.zeros, m.steady = nil, nil, nil, mdp.Steady{}
 	return delta
 }
 

@@ -2,6 +2,7 @@ package bounds
 
 import (
 	"math"
+	"runtime"
 	"slices"
 
 	"mdpbounds/core/kernel"
@@ -53,9 +54,16 @@ func (p *plan) step(t int) {
 // q returns Q_t at a pair.
 func (p *plan) q(t, pair int) float64 { return p.model.Stage(t).Cost[pair] + p.future.At(pair) }
 
+// worthCollecting is the size of a stage whose solving takes far longer than a collection of garbage.
+const worthCollecting = 1 << 18
+
 // settle solves a stage with no horizon, under m's discount, which checkDiscount has passed.
 func settle(m *mdp.Model, stage *mdp.Stage, tolerance float64, start []float64, pace *kernel.Pace) (fixed mdp.FixedPoint) {
-	// There are many of these in a call, so none may claim its progress.
+	// There are many of these in a call, so none may claim its progress, and each must reuse the memory of the last.
+	if len(stage.Cost)+stage.P.Entries() > worthCollecting {
+		runtime.GC()
+		defer runtime.GC()
+	}
 	pace.Part(0, 0, func() {
 		fixed, _ = mdp.Settle(stage, mdp.Precision{Discount: m.Discount, Tolerance: tolerance, Unit: m.Unit()}, start, pace)
 	})
@@ -90,9 +98,7 @@ func follow(policy []int32, cost []float64, p *kernel.Matrix, pace *kernel.Pace)
 	return mdp.Policy{Actions: [][]int32{policy}}.Chain(&mdp.Stage{Actions: len(cost) / len(policy), Cost: cost, P: p}, 0, pace)
 }
 
-// unmarked returns a copy of a table in which each entry marked NaN is an infinite cost.
-func unmarked(table []float64) []float64 { return unmark(slices.Clone(table)) }
-
+// unmark turns each entry marked NaN into an infinite cost, in place.
 func unmark(table []float64) []float64 {
 	for i, x := range table {
 		if math.IsNaN(x) {

@@ -45,7 +45,8 @@ func (r *signed) settle(m *mismatch, delta []float64, tolerance float64) {
 	upper := settle(m.Truth, follow(m.policy, delta, p, m.pace), tolerance, nil, m.pace)
 	kernel.Shift(r.upper, upper.Value, upper.Accuracy)
 
-	cost := unmarked(m.restrict(make([]float64, len(delta)), delta, 0, false))
-	lower := settle(m.Truth, mdp.NewStage(cost, p), tolerance, upper.Value, m.pace)
+	cost := make([]float64, len(delta))
+	copy(cost, m.restrict(cost, delta, 0, false))
+	lower := settle(m.Truth, mdp.NewStage(unmark(cost), p), tolerance, upper.Value, m.pace)
 	kernel.Shift(r.lower, lower.Value, -lower.Accuracy)
 }

@@ -39,7 +39,7 @@ const lumpedShare = 0.98
 func (c *Chain) Eliminate(side, v []float64, order []int32, space []float64, room *Room, pace *Pace) (f Factors, size float64) {
 	n, entries := len(c.Policy), c.Entries()
 	need(len(order) == n && len(side) == n && len(v) == n)
-	kept := room.Take(n + 2*entries + 2)
+	kept := room.Take(c.factorsRoom())
 	f = Factors{links: View[link](kept[n:]), uppers: entries + 1, excess: kept[:n], pace: pace}
 	pivots, others := space[:n], View[eliminated](space[n:4*n])
 	clear(others)
@@ -55,6 +55,8 @@ func (c *Chain) Eliminate(side, v []float64, order []int32, space []float64, roo
 	f.substitute(side, f.links[:f.lowers])
 	return f, size
 }
+
+func (c *Chain) factorsRoom() int { return len(c.Policy) + 2*c.Entries() + 2 }
 
 // A move to an earlier state goes on from there to later ones. Coming straight back lowers
 // the plain pivot, and where each state has one later neighbour that is exact. Going elsewhere

@@ -22,9 +22,10 @@ func (m *Matrix) Packable() bool { return m.longest <= 16 && m.Longest()*m.Disti
 // chain as it was last packed, and only the states listed have changed.
 func (c *Chain) Pack(stale []int32, room *Room, pace *Pace) Packed {
 	packed := Packed{states: len(c.Policy), width: c.P.Longest() + 1}
-	packed.terms = View[fourTerms](room.Take((packed.states + 3) / 4 * packed.width * 6))
-	count := len(stale)
-	if stale == nil {
+	// Room for Factors, which may come next, costs nothing until it is used.
+	count := (packed.states + 3) / 4 * packed.width
+	packed.terms = View[fourTerms](room.Take(max(6*count, c.factorsRoom())))[:count]
+	if count = len(stale); stale == nil {
 		count = packed.states
 		clear(packed.terms[len(packed.terms)-packed.width:])
 	}

@@ -1,6 +1,9 @@
 package kernel
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // RowSet is a set of a matrix's distinct rows, for products that need only some.
 type RowSet struct {
@@ -37,7 +40,11 @@ func (set *RowSet) include(r int32) {
 func (set *RowSet) Clear() { clear(set.members) }
 
 func (set *RowSet) sorted() []int32 {
-	set.list = set.list[:0]
+	count := 0
+	for _, members := range set.members {
+		count += bits.OnesCount64(members)
+	}
+	set.list = slices.Grow(set.list[:0], count)
 	for k, members := range set.members {
 		for ; members != 0; members &= members - 1 {
 			set.list = append(set.list, int32(k<<6+bits.TrailingZeros64(members)))

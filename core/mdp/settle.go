@@ -52,23 +52,27 @@ func Settle(stage *Stage, precision Precision, start []float64, pace *kernel.Pac
 			}
 			search.greedy(stage, value, accuracy)
 		}
-		pinAbsorbing(stage, value, precision.Discount)
+		pinAbsorbing(stage, nil, value, precision.Discount)
 		// Until here, accuracy has left out the last rounding of each value.
 		return FixedPoint{Value: value, Policy: search.Policy, Accuracy: accuracy + lastPlace*kernel.MaxAbs(value)}, nil
 	}
 }
 
-// pinAbsorbing gives each state that cannot be left its exact value, so that an end state shows 0 and not 1e-10.
-func pinAbsorbing(stage *Stage, value []float64, discount float64) {
+// pinAbsorbing gives each state that cannot be left its exact value, so that an end state
+// shows 0 and not 1e-10. chances is a random policy, or nil for the best action.
+func pinAbsorbing(stage *Stage, chances, value []float64, discount float64) {
 states:
 	for s := range value {
-		first := s * stage.Actions
-		for pair := first; pair < first+stage.Actions; pair++ {
-			if columns, _ := stage.P.Row(pair); stage.Allows(pair) && (len(columns) > 1 || int(columns[0]) != s) {
+		first, end := s*stage.Actions, (s+1)*stage.Actions
+		for pair := first; pair < end; pair++ {
+			if columns, _ := stage.P.Row(pair); stage.Allows(pair) && (chances == nil || chances[pair] > 0) && (len(columns) > 1 || int(columns[0]) != s) {
 				continue states
 			}
 		}
-		value[s] = slices.Min(stage.Cost[first:first+stage.Actions]) / (1 - discount)
+		if value[s] = slices.Min(stage.Cost[first:end]); chances != nil {
+			Policy{Probabilities: [][]float64{chances[first:end]}}.Select(value[s:s+1], stage.Cost[first:end], 0)
+		}
+		value[s] /= 1 - discount
 	}
 }
 
@@ -107,24 +111,6 @@ func (x *policySearch) refine(stage *Stage, value []float64, needed float64) (re
 	accuracy = x.run(NewStage(advantages, stage.P), refined, false, func(float64) float64 { return needed / 2 })
 	kernel.AddScaled(refined, 1, value)
 	return refined, accuracy + rounding/(1-x.Discount)
-}
-
-// stageRounding bounds how far value can have moved by the rounding of the stage that Settle
-// was given: of each probability as it was read and rescaled, and of a random policy's mixtures.
-// At discount 1, Settle's own allowance for rounding is wide enough for both.
-func stageRounding(m *Model, policy Policy, value []float64) float64 {
-	if m.Discount == 1 {
-		return 0
-	}
-	perStep := lastPlace * kernel.MaxAbs(value)
-	if policy.Probabilities != nil {
-		sizes, mixed := make([]float64, m.States*m.Actions), make([]float64, m.States)
-		kernel.Abs(sizes, m.Stage(0).Cost)
-		policy.Select(mixed, sizes, 0)
-		_, radius := midrange(value)
-		perStep += float64(m.Actions+1) * lastPlace / 2 * (radius + 2*kernel.MaxAbs(mixed))
-	}
-	return perStep / (1 - m.Discount)
 }
 
 // midrange returns the middle of the range of v, and half its width.

@@ -56,8 +56,8 @@ func (b *bellman) step(stage *Stage, v []float64, doubt float64) {
 	switch needed := n + len(b.open)*(stage.Actions-1); {
 	case size == 0:
 		clear(means)
-	// Listing a row is as much work as multiplying three entries.
-	case needed*(3+p.Entries()/p.Distinct()) < p.Entries():
+	// Listing a row is as much work as multiplying eight entries.
+	case needed < p.Entries()/(8+p.Entries()/p.Distinct()):
 		p.MeansIn(means, next, b.rowsNeeded(), b.pace)
 	default:
 		p.Means(means, next, b.pace)

@@ -169,3 +169,48 @@ func TestAccuracyCountsTheRoundingOfARandomPolicy(t *testing.T) {
 		t.Errorf("error %g, accuracy %g", wrong, solution.Accuracy)
 	}
 }
+
+func TestARandomPolicyMatchesItsChainInRationals(t *testing.T) {
+	direct := 0
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 5))
+		stage := tinyStage(random, []float64{0, 1, -1, 0.3})
+		states, actions := stage.States(), stage.Actions
+		// Chances in 64ths are exact, and sum to exactly 1.
+		policy := Policy{Probabilities: [][]float64{make([]float64, len(stage.Cost))}}
+		for s := range states {
+			for left := 64; left > 0; {
+				if pair := s*actions + random.IntN(actions); stage.Allows(pair) {
+					policy.Probabilities[0][pair] += 1.0 / 64
+					left--
+				}
+			}
+		}
+		m := &Model{States: states, Actions: actions, Discount: []float64{0.5, 0.9, 0.999, 1 - 2e-6}[seed%4], Stages: []*Stage{stage}, Terminal: make([]float64, states)}
+		fixed, _ := settleModel(m, policy, Options{Tolerance: DefaultTolerance})
+		truth := exactOptimum(policy.Chain(stage, 0, nil), rational(m.Discount))
+		if wrong := exactError(fixed.Value, truth); !(wrong <= fixed.Accuracy && fixed.Accuracy <= DefaultTolerance*max(1, kernel.MaxAbs(fixed.Value))) {
+			t.Errorf("seed %d: error %g, accuracy %g", seed, wrong, fixed.Accuracy)
+		}
+		if fixed.Policy == nil {
+			direct++
+		}
+	}
+	if direct < 30 || direct > 270 {
+		t.Errorf("%d of 300 were settled without their chain", direct)
+	}
+}
+
+func TestAnEndStateIsExactUnderARandomPolicy(t *testing.T) {
+	// The third action would leave the end, but is not taken there.
+	stage := stageOf(2, 3, func(s, a int, move func(int, float64)) float64 {
+		move(0, 1)
+		move(1, float64(s+a/2))
+		return float64(s * (a + 1))
+	})
+	policy := Policy{Probabilities: [][]float64{{0.5, 0.5, 0, 0.25, 0.25, 0.5}}}
+	fixed, settled := settleMixture(stage, policy, Precision{Discount: 0.9, Tolerance: 1e-9, Unit: 1}, nil)
+	if want := 2.25 / (1 - 0.9*7/12); !settled || fixed.Value[0] != 0 || math.Abs(fixed.Value[1]-want) > fixed.Accuracy {
+		t.Errorf("%v, %+v, want 0 and %v", settled, fixed, want)
+	}
+}

@@ -36,7 +36,7 @@ func Solve(m *Model, options Options) (*Solution, error) {
 	}
 	solution.Trace = Iterates(m, options, step)
 	if m.Horizon == 0 {
-		return solution, solution.settle(m, m.Stage(0), Policy{}, options)
+		return solution, solution.settle(m, Policy{}, options)
 	}
 	return solution, solution.induct(m, options, func(t int, v []float64) {
 		step(t, v)
@@ -55,7 +55,7 @@ func Evaluate(m *Model, policy Policy, options Options) (*Solution, error) {
 	step := func(t int, v []float64) { policy.Step(follower, m.Stage(t), t, v) }
 	solution.Trace = Iterates(m, options, step)
 	if m.Horizon == 0 {
-		return solution, solution.settle(m, policy.Chain(m.Stage(0), 0, options.Pace), policy, options)
+		return solution, solution.settle(m, policy, options)
 	}
 	return solution, solution.induct(m, options, step)
 }
@@ -77,16 +77,15 @@ func (s *Solution) induct(m *Model, options Options, step func(t int, v []float6
 	})
 }
 
-// settle records the fixed point of stage, which is m's own or a policy's chain in it.
-func (s *Solution) settle(m *Model, stage *Stage, policy Policy, options Options) error {
-	// Half the tolerance is kept for the rounding of the stage itself.
-	fixed, err := Settle(stage, Precision{Discount: m.Discount, Tolerance: options.Tolerance / 2, Unit: m.Unit()}, nil, options.Pace)
+// settle records the fixed point under a policy or, if that is empty, under the best one.
+func (s *Solution) settle(m *Model, policy Policy, options Options) error {
+	fixed, err := settleModel(m, policy, options)
 	if err != nil {
 		return Within("model", err)
 	}
 	s.Value.Set(0, fixed.Value)
 	s.Policy.Set(0, fixed.Policy)
-	s.Accuracy = fixed.Accuracy + stageRounding(m, policy, fixed.Value)
+	s.Accuracy = fixed.Accuracy
 	NewDynamics(m.Discount, options.Pace).RecordQ(s.Q, 0, m.Stage(0), fixed.Value)
 	return nil
 }
