@@ -18,8 +18,9 @@ const exactTolerance = 1e-13
 type exact struct {
 	optimum *plan
 	*evaluation
-	gap  []float64
-	pace *kernel.Pace
+	gap     []float64
+	pace    *kernel.Pace
+	reusing bool
 
 	// These keep every stage, since the loss is split by a pass forward in time.
 	regrets  mdp.Staged[float64]
@@ -70,6 +71,12 @@ func (r *exact) step(t int) {
 	if m.Horizon > 0 {
 		kernel.Subtract(r.gap, r.policyValue, r.optimum.value)
 		kernel.AtLeast(r.gap, r.gap, 0)
+		// Reusing products would blur a gap of exactly 0, but once there is none, no earlier stage has one.
+		if !r.reusing && m.Discount > 0 && r.gap[0] > 0 && minimum(r.gap) > 0 {
+			r.reusing = true
+			r.optimum.optimizer.ReuseProducts()
+			r.follower.ReuseProducts()
+		}
 		return
 	}
 	kernel.AtLeast(r.gap, r.discountedSum(regret), 0)

@@ -43,7 +43,6 @@ func newSetting(pair *abstraction.Pair, options Options, everyRow, solveTruth bo
 	}
 	s.plan = newPlan(pair.Approximate, everyRow, options.Tolerance, options.Pace)
 	if s.plan.optimizer != nil {
-		// The true model's plan reuses none, so that the gap is exactly 0 where the two policies agree.
 		s.plan.optimizer.ReuseProducts()
 	}
 	abstraction.Lift(pair.Map, s.policy, s.plan.policy)

@@ -63,7 +63,12 @@ func NewOptimizer(states int, discount, unit float64, pace *kernel.Pace) *Optimi
 }
 
 // ReuseProducts lets Step reuse a product once the values are Steady.
-func (o *Optimizer) ReuseProducts() { o.dynamics.ReuseProducts() }
+func (o *Optimizer) ReuseProducts() {
+	o.dynamics.ReuseProducts()
+	if o.follower != nil {
+		o.follower.ReuseProducts()
+	}
+}
 
 // Step sets Value and Policy from the next values, which may be Value itself.
 func (o *Optimizer) Step(stage *Stage, next []float64) {

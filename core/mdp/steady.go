@@ -6,12 +6,8 @@ import (
 	"mdpbounds/core/kernel"
 )
 
-const (
-	// mostReuses keeps the rounding of repeated shifts below that of a product.
-	mostReuses = 16
-	// worthReusing is the number of entries from which a product costs far more than the test.
-	worthReusing = 50_000
-)
+// worthReusing is the number of entries from which a product costs far more than the test.
+const worthReusing = 50_000
 
 // Steady tells when a product need not be taken again. Far from the horizon, a
 // backward recursion mostly changes its vector by a constant, and then
@@ -35,7 +31,8 @@ func (s *Steady) Shifts(p *kernel.Matrix, vectors ...[]float64) (shifts kernel.Q
 		s.Forget()
 		return shifts, false
 	}
-	reusable = p == s.matrix && s.reuses < mostReuses
+	// Each shift rounds once, and together they must stay within the rounding of a product.
+	reusable = p == s.matrix && float64(s.reuses+1)*0x1p-53 <= p.Rounding()
 	for k := 0; reusable && k < len(vectors); k++ {
 		var total float64
 		total, reusable = s.constantChange(vectors[k], s.taken[k], vectors[0])

@@ -2,7 +2,7 @@
 import * as api from "mdp-bounds";
 import { denseForms, exported, forms } from "./forms.mjs";
 import { timeBest } from "./measure.mjs";
-import { lawOf, line, perturb, randomSparse } from "./models.mjs";
+import { lawOf, line, perturb, randomSparse, tabulate } from "./models.mjs";
 
 /** Each is [actions, successors, how near they are]. */
 export const shapes = { scattered: [4, 4], banded: [4, 4, 8], deterministic: [16, 1], wide: [2, 16] };
@@ -13,6 +13,17 @@ const evenLaw = (states) => new Float64Array(states).fill(1 / states);
 const firstActions = (states) => ({ actions: new Int32Array(states) });
 const evenPolicy = ({ states, actions }) => ({ probabilities: Array.from({ length: states }, () => evenLaw(actions)) });
 const quarters = (states) => ({ map: new Int32Array(states).map((_, s) => s >> 2) });
+
+/** A side of a certificate that holds at every stage, so that all are checked. */
+const looseSide = (states, sign) =>
+  Array.from({ length: horizon }, (_, t) => new Float64Array(states).fill(10 * sign * (horizon - t)));
+
+/** The chain of a policy that takes each action equally often. */
+const evenChain = ({ states, actions, transitions: { indptr, indices, data } }) =>
+  tabulate(states, 1, Math.ceil(indices.length / states), (s, _, move) => {
+    for (let k = indptr[s * actions]; k < indptr[(s + 1) * actions]; k++) move(indices[k], data[k]);
+    return 0;
+  }).transitions;
 
 /** Where a policy that leans on its first action ends, so that the target is within reach. */
 function reachable({ states, actions, transitions: { indptr, indices, data } }) {
@@ -54,10 +65,12 @@ const modelCalls = {
     { model: await estimate() },
     firstActions(states),
   ],
-  checkCertificate: async ({ model, estimate }) => {
-    const pair = [await model(), { model: await estimate() }];
-    return [api.checkCertificate, ...pair, (await api.computeBounds(...pair)).alpha];
-  },
+  checkCertificate: async ({ model, estimate, states }) => [
+    api.checkCertificate,
+    await model(),
+    { model: await estimate() },
+    { upper: looseSide(states, 1), lower: looseSide(states, -1) },
+  ],
   simulate: async ({ model, states }) => [api.simulate, await model(), firstActions(states), { runs: 100 }],
   inducedChain: async ({ model, plain }) => [api.inducedChain, await model(), evenPolicy(plain)],
   valueFromQ: async ({ model, plain, states }) => [
@@ -76,7 +89,11 @@ const result = ({ plain }) => api.computeBounds(plain, quarters(plain.states));
 
 /** Calls that read no model, or read it just as one of those above does. */
 const otherCalls = {
-  load: async ({ plain }) => [async (model) => (await api.load(model)).dispose(), plain],
+  // A handle amounts to the model that it holds.
+  load: ({ plain }) => {
+    const held = structuredClone(plain);
+    return [async (model) => [(await api.load(model)).dispose(), held], plain];
+  },
   "computeBounds, l1": withIpm("l1"),
   "computeBounds, wasserstein": withIpm("wasserstein"),
   "computeBounds, kolmogorov": withIpm("kolmogorov"),
@@ -111,9 +128,9 @@ const otherCalls = {
     }
     return [api.learn, { ...rest, samples }];
   },
-  "bridge, sparse chain": async ({ plain }) => [
+  "bridge, sparse chain": ({ plain }) => [
     api.bridge,
-    { reference: await api.inducedChain(plain, evenPolicy(plain)), horizon, ...reachable(plain) },
+    { reference: { transitions: evenChain(plain) }, horizon, ...reachable(plain) },
     { maxIterations: 20 },
   ],
   "bridge, Brownian": ({ states }) => {
