@@ -14,10 +14,10 @@ type ipmSupNorm struct {
 
 func newIPMSupNorm(u *uncertainty) *ipmSupNorm {
 	e := u.errors.Terminal
-	return &ipmSupNorm{u, newUniform(max(kernel.MaxAbs(e.High), kernel.MaxAbs(e.Low)), len(u.Map.Of))}
+	return &ipmSupNorm{u, uniform{max(kernel.MaxAbs(e.High), kernel.MaxAbs(e.Low)), u.offsets}}
 }
 
-func (r *ipmSupNorm) proof() proof { return r.radius.proof() }
+func (r *ipmSupNorm) proof() proof { return proof{sides: r.radius.proof().sides, onCells: true} }
 
 func (r *ipmSupNorm) step() { r.radius.m = r.stepError() + r.Approximate.Discount*r.radius.m }
 

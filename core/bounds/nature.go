@@ -12,9 +12,9 @@ import (
 // nature solves the robust bound's inner problem: the extremes of γ p·v over each pair's ball.
 type nature struct {
 	*uncertainty
-	ball           *ipm.Ball
-	negated, found []float64
-	discount       float64
+	ball     *ipm.Ball
+	found    []float64
+	discount float64
 	// Where many pairs share a row, each row remembers its last radius and gain.
 	radii, remembered []float64
 }
@@ -26,7 +26,7 @@ func newNature(u *uncertainty) *nature {
 	m := u.Approximate
 	return &nature{
 		uncertainty: u, ball: u.metric.NewBall(), discount: m.Discount,
-		negated: make([]float64, m.States), found: make([]float64, m.States),
+		found: make([]float64, m.States),
 	}
 }
 
@@ -80,9 +80,15 @@ type ownGains struct {
 	version int
 }
 
+// keepsGains is false with no horizon, where the changes are what proves the error,
+// and for one so short that it mostly ends before v is steady.
+func (u *uncertainty) keepsGains() bool { return u.Approximate.Horizon > 10 }
+
 func (o *ownGains) holdFor(u *uncertainty, v []float64) bool {
-	// With no horizon the changes are what proves the error, so none is passed over.
-	if u.Approximate.Horizon == 0 || o.version != u.version || !slices.Equal(o.taken, u.taken) {
+	if !u.keepsGains() {
+		return false
+	}
+	if o.version != u.version || !slices.Equal(o.taken, u.taken) {
 		o.steady.Forget()
 		o.taken, o.version = append(o.taken[:0], u.taken...), u.version
 	}
@@ -92,6 +98,9 @@ func (o *ownGains) holdFor(u *uncertainty, v []float64) bool {
 
 // findOwn sets own for the v last favoured. It follows worstAlongPolicy's product, which keeps those rows together.
 func (n *nature) findOwn(own *ownGains) {
+	if !n.keepsGains() {
+		own.gains = n.found
+	}
 	own.gains = mdp.Resize(own.gains, len(n.taken))
 	packed, except := n.follower.Packed()
 	if packed == nil || len(n.radii) > 0 {
@@ -117,8 +126,8 @@ func (n *nature) worstAlongPolicy(v []float64, own *ownGains) {
 
 // oppose makes gain about lowering the mean of v. It returns the most that gain can be for each unit of δ.
 func (n *nature) oppose(v []float64) (steepest float64) {
-	kernel.Scale(n.negated, -1, v)
-	n.favour(n.negated)
+	kernel.Scale(n.found, -1, v)
+	n.favour(n.found)
 	return math.Min(n.discount*n.ball.Steepest(), diverged)
 }
 

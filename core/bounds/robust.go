@@ -30,7 +30,6 @@ type robust struct {
 
 	nature  *nature
 	own     struct{ u, l, g ownGains }
-	offsets sides
 	nominal *nominal
 	// hope is a floor under L_t(ŝ,a), at the candidates other than π̂'s action. It lasts for one stepLower.
 	hope []float64
@@ -44,7 +43,7 @@ func newRobust(u *uncertainty) *robust {
 		uncertainty: u, u: e.upper, l: e.lower, g: make([]float64, m.States),
 		rival: make([]float64, m.States), cheapest: make([]int32, m.States),
 		contested: make([]int32, m.States), hopeful: make([]int32, m.States),
-		nature: newNature(u), offsets: newSides(m.States),
+		nature:  newNature(u),
 		nominal: newNominal(u), hope: u.scratch,
 	}
 }

@@ -32,6 +32,7 @@ type uncertainty struct {
 	follower *mdp.Follower
 	dynamics *mdp.Dynamics
 	scratch  []float64
+	offsets  sides
 
 	stageErrors *StageErrors
 	candidates  *ActionSets
@@ -66,7 +67,7 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 	follower := mdp.NewFollower(m.States, m.Discount, options.Pace)
 	return &uncertainty{
 		Pair: pair, plan: approximate, errors: errors, metric: metric, pace: options.Pace,
-		follower: follower, dynamics: follower.Dynamics(), scratch: make([]float64, m.States*m.Actions),
+		follower: follower, dynamics: follower.Dynamics(), scratch: make([]float64, m.States*m.Actions), offsets: newSides(m.States),
 		taken: make([]int32, m.States), takenDelta: make([]float64, m.States),
 	}, nil
 }

@@ -29,9 +29,10 @@ type dual struct {
 	anchoredLogs   mdp.Staged[float64]
 
 	dynamics *mdp.Dynamics
-	flow     flow
-	v, zeros []float64
-	tilt     mdp.Staged[float64]
+	flow     *flow
+	v        []float64
+	// tilt is workspace over (t, s, a).
+	tilt mdp.Staged[float64]
 }
 
 func newDual(m *mdp.Model, reference *chances, source, target []float64, pace *kernel.Pace) *dual {
@@ -40,10 +41,10 @@ func newDual(m *mdp.Model, reference *chances, source, target []float64, pace *k
 		g: make([]float64, m.States), gradient: make([]float64, m.States),
 		anchor: make([]float64, m.States), offset: make([]float64, m.States),
 		marginals: mdp.NewStaged[float64](m.Horizon+1, m.States),
-		dynamics:  mdp.NewDynamics(1, pace), flow: flow{pace: pace},
-		v: make([]float64, m.States), zeros: make([]float64, m.States*m.Actions),
+		dynamics:  mdp.NewDynamics(1, pace), flow: &flow{pace: pace},
+		v: make([]float64, m.States),
 	}
-	d.policy = d.newTable()
+	d.policy, d.tilt = d.newTable(), d.newTable()
 	d.marginals.Set(0, source)
 	return d
 }
@@ -75,7 +76,7 @@ func (d *dual) move(from []float64, length float64, direction []float64) {
 	kernel.Add(d.g, d.anchor, d.offset)
 	copy(d.v, d.offset)
 	for t := d.model.Horizon - 1; t >= 0; t-- {
-		d.dynamics.Apply(d.model.Stage(t).P, d.v).AddTo(d.policy.Row(t), d.zeros, 0)
+		d.dynamics.Apply(d.model.Stage(t).P, d.v).Copy(d.policy.Row(t))
 		softMin(d.v, d.policy.Row(t), d.logs(t), 1, d.pace)
 	}
 	d.value = kernel.Dot(d.source, d.v) - kernel.Dot(d.target, d.offset)
@@ -102,7 +103,7 @@ func (d *dual) dropAnchor() {
 	copy(d.v, d.offset)
 	for t := d.model.Horizon - 1; t >= 0; t-- {
 		q, logs := d.policy.Row(t), d.anchoredLogs.Row(t)
-		d.dynamics.Apply(d.model.Stage(t).P, d.v).AddTo(q, d.zeros, 0)
+		d.dynamics.Apply(d.model.Stage(t).P, d.v).Copy(q)
 		kernel.Subtract(logs, d.logs(t), q)
 		kernel.Scale(q, -1, logs)
 		kernel.SoftMin(d.v, q, 1)
@@ -124,9 +125,6 @@ func (d *dual) dropAnchor() {
 // That is so where the variance is taken under the policy. Here it is taken under weights.
 func (d *dual) curve(dst, x []float64, weights mdp.Staged[float64]) {
 	m := d.model
-	if d.tilt.Data == nil {
-		d.tilt = d.newTable()
-	}
 	copy(d.v, x)
 	for t := m.Horizon - 1; t >= 0; t-- {
 		d.dynamics.Apply(m.Stage(t).P, d.v).Center(d.v, d.tilt.Row(t), d.policy.Row(t), weights.Row(t), d.pace)

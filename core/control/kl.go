@@ -34,17 +34,17 @@ func PathKL(m *mdp.Model, policy, reference mdp.Policy, initial []float64, steps
 	if err := m.CheckSteps(steps); err != nil {
 		return nil, err
 	}
-	return diverge(followed, compared, initial, steps, options.Details), nil
+	return diverge(&flow{pace: options.Pace}, followed, compared, initial, steps, options.Details), nil
 }
 
-func diverge(policy, reference *chances, initial []float64, steps int, byState bool) *Divergence {
+func diverge(forward *flow, policy, reference *chances, initial []float64, steps int, byState bool) *Divergence {
 	m, pace := policy.model, policy.pace
 	result := &Divergence{ByStage: make([]float64, steps)}
 	if byState {
 		result.ByState = mdp.NewStaged[float64](steps, m.States)
 	}
 	law, local, terms := slices.Clone(initial), make([]float64, m.States), make([]float64, m.States)
-	forward, possible := flow{pace: pace}, newSupport(policy, initial)
+	possible := newSupport(forward, policy, initial)
 	for t := range steps {
 		if t < max(policy.stages(), reference.stages()) {
 			rowKL(local, policy, reference, t)

@@ -43,9 +43,8 @@ type preconditioner struct {
 
 func newPreconditioner(d *dual) *preconditioner {
 	m, t := d.model, d.model.Horizon-1
-	p := &preconditioner{dual: d, scale: make([]float64, m.States), scratch: make([]float64, m.States)}
+	p := &preconditioner{dual: d, scale: make([]float64, m.States)}
 	last := m.Stage(t).P
-	p.mass = make([]float64, last.Distinct())
 	p.stride[diagonal] = float64(m.Horizon) * float64(2*last.Entries()+10*m.States*m.Actions)
 	for kind := blur; kind < guesses; kind++ {
 		first, assembly := p.envelope(kind)
@@ -121,6 +120,7 @@ func (p *preconditioner) prepare(damping []float64, weights mdp.Staged[float64])
 	}
 	t := p.model.Horizon - 1
 	stage, law := p.model.Stage(t), p.marginals.Row(t)
+	p.mass, p.scratch = mdp.Resize(p.mass, stage.P.Distinct()), mdp.Resize(p.scratch, len(law))
 	stage.P.Share(p.mass, law, weights.Row(t), p.pace)
 	p.assemble(blur, 1, damping).Factor()
 	if p.chosen == blurAndChoice {

@@ -1,10 +1,6 @@
 package control
 
-import (
-	"slices"
-
-	"mdpbounds/core/kernel"
-)
+import "mdpbounds/core/kernel"
 
 // prover looks for a terminal cost g under which every policy that takes only
 // the reference's actions pays more than the target law would:
@@ -23,11 +19,11 @@ type prover struct {
 	// distance is the greatest Euclidean distance proved.
 	distance float64
 
-	candidate, q, barred []float64
+	candidate []float64
 }
 
 func newProver(d *dual, trimmed float64) *prover {
-	return &prover{dual: d, trimmed: trimmed, candidate: make([]float64, d.model.States), q: slices.Clone(d.zeros), barred: slices.Clone(d.zeros)}
+	return &prover{dual: d, trimmed: trimmed, candidate: make([]float64, d.model.States)}
 }
 
 func (p *prover) try(given []float64) {
@@ -53,18 +49,16 @@ func (p *prover) try(given []float64) {
 
 func (p *prover) leastCost(g []float64) float64 {
 	copy(p.v, g)
+	q := p.tilt.Row(0)
 	for t := p.model.Horizon - 1; t >= 0; t-- {
-		if t == p.model.Horizon-1 || p.reference.stages() > 1 {
-			clear(p.barred)
-			for pair, chance := range p.reference.at(t) {
-				if chance == 0 {
-					p.barred[pair] = infinity
-				}
+		p.dynamics.Apply(p.model.Stage(t).P, p.v).Copy(q)
+		for pair, chance := range p.reference.at(t) {
+			if chance == 0 {
+				q[pair] = infinity
 			}
 		}
-		p.dynamics.Apply(p.model.Stage(t).P, p.v).AddTo(p.q, p.barred, 0)
-		kernel.RowMin(p.v, p.q)
-		p.pace.Spend(200 + 4*len(p.q))
+		kernel.RowMin(p.v, q)
+		p.pace.Spend(200 + 4*len(q))
 	}
 	return kernel.Dot(p.source, p.v)
 }

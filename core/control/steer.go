@@ -82,7 +82,7 @@ func Steer(m *mdp.Model, goal Goal, options mdp.Options) (*Steering, error) {
 		result.TerminalCost, result.Margin, result.Slack = s.prover.proof, s.prover.margin, max(0, s.slack())
 	}
 	found := &chances{model: m, pace: options.Pace, policy: asPolicy(d.policy)}
-	result.KL = diverge(found, reference, goal.Source, m.Horizon, true)
+	result.KL = diverge(d.flow, found, reference, goal.Source, m.Horizon, true)
 	return result, nil
 }
 
@@ -112,7 +112,7 @@ func (goal Goal) check(m *mdp.Model, pace *kernel.Pace) (*chances, error) {
 // is more than most. Such a tail fits in the tolerance, but would draw g on without end.
 func (d *dual) trimTarget(most float64) (trimmed float64) {
 	kept := slices.Clone(d.target)
-	for s, possible := range newSupport(d.reference, d.source).at(d.model.Horizon) {
+	for s, possible := range newSupport(d.flow, d.reference, d.source).at(d.model.Horizon) {
 		if possible == 0 {
 			trimmed, kept[s] = trimmed+kept[s], 0
 		}

@@ -5,13 +5,13 @@ import "slices"
 // support follows where a policy can be, however unlikely. Its chance of being there may underflow.
 type support struct {
 	policy *chances
-	flow
+	*flow
 	time          int
 	states, taken []float64
 }
 
-func newSupport(policy *chances, initial []float64) *support {
-	return &support{policy: policy, flow: flow{pace: policy.pace}, states: initial}
+func newSupport(f *flow, policy *chances, initial []float64) *support {
+	return &support{policy: policy, flow: f, states: initial}
 }
 
 // at returns a vector that is positive where ρ_t is. t must not decrease.

@@ -1,6 +1,8 @@
 package calls
 
 import (
+	"slices"
+
 	"mdpbounds/core/examples"
 	"mdpbounds/core/kernel"
 	"mdpbounds/core/mdp"
@@ -16,10 +18,11 @@ func example(c *call) (*wire.Object, error) {
 	if built.Approximate != nil {
 		abstraction.Set("model", c.writeModel(built.Approximate))
 	}
-	var actions, ends []int32
-	for _, candidates := range built.Candidates {
-		actions = append(actions, candidates...)
-		ends = append(ends, int32(len(actions)))
+	actions, ends := slices.Concat(built.Candidates...), make([]int32, len(built.Candidates))
+	end := int32(0)
+	for s, candidates := range built.Candidates {
+		end += int32(len(candidates))
+		ends[s] = end
 	}
 	return wire.NewObject().Set("model", c.writeModel(built.Truth)).Set("abstraction", abstraction).Set("actions", actions).Set("ends", ends), nil
 }
