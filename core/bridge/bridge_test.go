@@ -169,3 +169,38 @@ func TestRunningOutOfRoomChangesNothing(t *testing.T) {
 		near(t, "ρ", cramped.law().Marginals.Data, roomy.law().Marginals.Data, 1e-7)
 	})
 }
+
+func TestWorkOnALineGrowsWithItsPoints(t *testing.T) {
+	// The noise spans a few points at either size, so plain conjugate gradients would need about a product for each point.
+	workFor := func(n int) (work int) {
+		points, options := line(n), defaults()
+		points[n/2] = points[n/2-1]
+		options.Pace = kernel.NewPace(func(float64) { work++ })
+		source, target := bell(points, 1, 0.3), bell(points, 0.5, 0.6)
+		clear(target[n/4 : n/4+3])
+		if r := solve(t, brownianProblem(points, 20/float64(n*n), 3, source, target), options); r.Status != Converged {
+			t.Errorf("%d points: %s, with residual %g", n, r.Status, r.Residual)
+		}
+		return work
+	}
+	if small, large := workFor(600), workFor(4800); large > 16*small {
+		t.Errorf("eight times the points take the work from %d to %d", small, large)
+	}
+}
+
+func TestGentleStepsShareTheirWeights(t *testing.T) {
+	const horizon = 12
+	points := line(1200)
+	e := brownianProblem(points, 1e-5, horizon, bell(points, 1, 0.5), bell(points, 1, 0.501))
+	p, _ := e.Reference.prepare(horizon, nil)
+	s := newSolver(p, scaled(e.Source), scaled(e.Target), nil)
+	s.solve(nil, 1e-9, 100)
+	for _, links := range [][]link{s.backward.links, s.forward.links} {
+		if len(links) != horizon || links[horizon-1].lender != &links[0] {
+			t.Errorf("of %d links, the last does not use the first one's weights", len(links))
+		}
+	}
+	if residual := s.measure(s.forwardFrom(s.f), s.backwardFrom(s.g)).Residual; residual > 1e-9 {
+		t.Errorf("residual %g", residual)
+	}
+}

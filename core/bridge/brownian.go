@@ -53,12 +53,20 @@ func (b Brownian) prepare(horizon int, pace *kernel.Pace) (*process, error) {
 		return nil, mdp.Invalid("brownian.variance", "is %v, too small to compute with at these distances. Give %v or more.", b.Variance, least*1.01)
 	}
 	p := &process{place: m.place, row: m.rows(sharpness)}
+	if len(m.axes) == 1 && len(m.axes[0]) == 1 && diameter > 0 {
+		p.line = m.axes[0][0]
+	}
 	p.steps, p.leap = m.products(sharpness)
 	for cost := sharpness * crossing; cost > easyCost; cost /= softening {
 		p.softenings++
 	}
 	p.softened = func(times int) product {
-		steps, leap := m.products(sharpness / math.Pow(softening, float64(times)))
+		soft, sharpness := m, sharpness/math.Pow(softening, float64(times))
+		// Steps that span the gaps add up to nearly one long step, which is near enough for a start.
+		if p.line != nil && m.widestGap() < math.Sqrt(0.5/sharpness) {
+			soft.horizon, sharpness = 1, sharpness/float64(horizon)
+		}
+		steps, leap := soft.products(sharpness)
 		return leap.or(steps)
 	}
 	return p, nil
@@ -87,6 +95,15 @@ func (m *motion) squaredDistances() (diameter, crossing float64) {
 		}
 	}
 	return diameter, crossing
+}
+
+// widestGap is the greatest distance between neighbours on a line.
+func (m *motion) widestGap() (gap float64) {
+	points := m.axes[0][0]
+	for k := 1; k < len(points); k++ {
+		gap = max(gap, points[k]-points[k-1])
+	}
+	return gap
 }
 
 // rows returns the rows of K, each up to a factor.

@@ -89,6 +89,9 @@ type link struct {
 	absorbed, top []float64
 	slack         float64
 	u, sums, out  []float64
+	// earlier, if not nil, has the same factor and is applied first. Where the potential changes
+	// little from step to step, its weights serve here too. lender is the link whose weights are in use.
+	earlier, lender *link
 }
 
 // resized returns n entries with padding, which reuse those of v if they fit.
@@ -100,7 +103,7 @@ func resized(v []float64, n int) []float64 {
 }
 
 func (l *link) use(f factor) {
-	l.factor, l.absorbed = f, l.absorbed[:0]
+	l.factor, l.absorbed, l.earlier = f, l.absorbed[:0], nil
 	l.plain = f.plain(l.work.pace)
 	l.sums, l.out = resized(l.sums, f.rows()), resized(l.out, f.rows())
 }
@@ -108,18 +111,24 @@ func (l *link) use(f factor) {
 // apply returns log(A e^in), which is valid until the next apply. in may be the last result.
 func (l *link) apply(in []float64) []float64 {
 	l.u = resized(l.u, len(in))
-	shift, fits := l.drift(in)
+	shift, fits := l.drift(in, l)
 	if !fits {
-		l.plain, l.absorbed, l.top = nil, append(l.absorbed[:0], in...), resized(l.top, len(l.out))
+		l.plain = nil
+	}
+	if !fits && l.earlier != nil {
+		shift, fits = l.drift(in, l.earlier.lender)
+	}
+	if !fits {
+		l.absorbed, l.top = append(l.absorbed[:0], in...), resized(l.top, len(l.out))
 		l.absorb()
-		shift, _ = l.drift(in)
+		shift, _ = l.drift(in, l)
 	}
 	kernel.Exp(l.u, l.u, shift)
 	l.weights().times(l.sums, l.u, l.work)
 	kernel.Log(l.out, l.sums)
 	kernel.Shift(l.out, l.out, shift)
 	if l.plain == nil {
-		kernel.Add(l.out, l.out, l.top)
+		kernel.Add(l.out, l.out, l.lender.top)
 	}
 	// A row with no weight then has the mean 0.
 	kernel.Shift(l.sums, l.sums, 1e-300)
@@ -127,9 +136,9 @@ func (l *link) apply(in []float64) []float64 {
 	return l.out
 }
 
-// drift sets u to in − absorbed, and returns its greatest entry.
-func (l *link) drift(in []float64) (greatest float64, fits bool) {
-	if l.plain != nil {
+// drift takes a lender, sets u to in less what that absorbed, and returns its greatest entry.
+func (l *link) drift(in []float64, lender *link) (greatest float64, fits bool) {
+	if l.lender = lender; l.plain != nil {
 		copy(l.u, in)
 		least, greatest := kernel.Range(in)
 		if least == never {
@@ -137,13 +146,13 @@ func (l *link) drift(in []float64) (greatest float64, fits bool) {
 		}
 		return greatest, greatest-least <= l.plain.slack
 	}
-	if len(l.absorbed) == 0 {
+	if len(lender.absorbed) == 0 {
 		return 0, false
 	}
-	kernel.Subtract(l.u, in, l.absorbed)
+	kernel.Subtract(l.u, in, lender.absorbed)
 	least, greatest := kernel.Range(l.u)
 	// A large common shift would be harmless, but for the digits that it costs.
-	return greatest, greatest-least <= l.slack && math.Abs(greatest) <= deepestExponent
+	return greatest, greatest-least <= lender.slack && math.Abs(greatest) <= deepestExponent
 }
 
 func leastFinite(logs []float64) float64 {
@@ -159,7 +168,7 @@ func leastFinite(logs []float64) float64 {
 func (l *link) absorb() {
 	w := l.work
 	if l.store == nil {
-		if l.store = w.spare; l.store == nil {
+		if l.store = w.spare; l.store == nil || w.room > 0 {
 			l.store = &store{}
 		}
 	}
@@ -175,7 +184,7 @@ func (l *link) weights() *store {
 	if l.plain != nil {
 		return &l.plain.store
 	}
-	if l.store.owner != l {
+	if l = l.lender; l.store.owner != l {
 		l.absorb()
 	}
 	return l.store

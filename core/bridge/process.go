@@ -18,6 +18,8 @@ var never = math.Inf(-1)
 type process struct {
 	// place is its number for each of the user's states, or nil if they agree.
 	place []int32
+	// line holds the states' positions, in order from 0, if they lie on one.
+	line  []float64
 	steps product
 	// leap, if not empty, is the product of all the steps in a form that is cheaper to apply.
 	leap product

@@ -12,6 +12,8 @@ const (
 	firstCaution, leastCaution, mostCaution = 0.1, 1e-8, 1e3
 	// mostProducts ends a linear solve that is taking too long. The step is then shorter, but as safe.
 	mostProducts = 1000
+	// plainProducts is how many a solve on a line may take before springs are fitted, for it and all later ones.
+	plainProducts = 12
 )
 
 // stepper is what one step leaves to the next, and its workspace.
@@ -20,6 +22,7 @@ type stepper struct {
 	effort                              float64
 	caution                             float64
 	conjugate                           newton.Conjugate
+	springs                             *springs
 	previous, logRatio, ratio, bend     []float64
 	weight, damping, unsolved, boldness []float64
 }
@@ -82,10 +85,20 @@ func (s *solver) findBend(tolerance float64) {
 	// Solve more closely as r falls, but not far past the tolerance.
 	goal := size * min(0.3, max(math.Sqrt(size), 0.3*tolerance/s.miss))
 	clear(d)
-	s.conjugate.Solve(d, s.unsolved, curvature, unweight, mostProducts, func() bool {
+	solved := func() bool {
 		unweight(s.scratch, s.unsolved)
 		return kernel.Dot(s.scratch, s.unsolved) <= goal*goal
-	})
+	}
+	if s.line == nil {
+		s.conjugate.Solve(d, s.unsolved, curvature, unweight, mostProducts, solved)
+	} else if s.springs != nil || s.conjugate.Solve(d, s.unsolved, curvature, unweight, plainProducts, solved) == plainProducts {
+		s.fitSprings(curvature)
+		s.conjugate.Solve(d, s.unsolved, curvature, func(dst, v []float64) {
+			s.springs.relax(dst, v, s.work.pace)
+			unweight(s.scratch, v)
+			kernel.Add(dst, dst, s.scratch)
+		}, mostProducts, solved)
+	}
 	// With what is left unsolved, this is M d / (1 + λ) even at states too light to have been noticed.
 	unweight(s.scratch, s.unsolved)
 	longest := 1e3 / s.caution

@@ -17,15 +17,28 @@ func (s *sweep) use(steps [][]factor) {
 		count += len(step)
 	}
 	if count != len(s.links) {
+		for _, l := range s.links {
+			if l.store != nil && l.store != s.work.spare {
+				s.work.room += l.store.entries()
+			}
+		}
 		s.links = make([]link, count)
 	}
-	links := s.links
+	// A factor that comes again mostly does so within this many links.
+	const period = 4
+	k := 0
 	for _, step := range steps {
-		for k, f := range step {
-			links[k].work = s.work
-			links[k].use(f)
+		for _, f := range step {
+			l := &s.links[k]
+			l.work = s.work
+			l.use(f)
+			for before := max(0, k-period); before < k; before++ {
+				if s.links[before].factor == f {
+					l.earlier = &s.links[before]
+				}
+			}
+			k++
 		}
-		links = links[len(step):]
 		s.work.pace.Spend(100 + step[0].rows())
 	}
 }
@@ -61,7 +74,7 @@ func (s *sweep) entries() (count int) {
 		if count += 12 * len(l.out); l.plain != nil {
 			count += l.plain.entries()
 		} else {
-			count += l.store.entries()
+			count += l.lender.store.entries()
 		}
 	}
 	return count
