@@ -27,7 +27,8 @@ type eliminated struct {
 	onward float64
 	// last is its last move in U, to state next, divided by its plain pivot.
 	last       float64
-	next, done int32
+	next int32
+ done bool
 }
 
 // lumpedShare is a little under 1, which halves the steps on an irregular grid.
@@ -71,17 +72,16 @@ func (f *Factors) eliminate(c *Chain, residual, v, pivots []float64, others []el
 		p, columns := row.start(offset(m.values, 0), offset(m.indices, 0))
 		var mean, earlier, later, back, on float64
 		for k := range int64(row.length) {
-			// Each entry is written to both lists and kept by one at most, which needs no branch.
 			j, chance := int32(index(columns, k)), number(p, k)
-			other := (*eliminated)(offset(others, int(j)))
-			isLater := int32(flag(j != s)) - other.done
-			*(*link)(offset(links, lowers)), *(*link)(offset(links, uppers-1)) = link{s, j, chance}, link{s, j, chance}
-			lowers, uppers = lowers+int(other.done), uppers-int(isLater)
 			mean += chance * number(offset(v, 0), int64(j))
-			earlier += chance * float64(other.done)
-			later += chance * float64(isLater)
-			on += chance * other.onward
-			back += chance * other.last * float64(int32(flag(other.next == s)))
+			if other := (*eliminated)(offset(others, int(j))); other.done {
+				*(*link)(offset(links, lowers)) = link{s, j, chance}
+				lowers, earlier, on = lowers+1, earlier+chance, on+chance*other.onward
+				back += chance * other.last * float64(int32(flag(other.next == s)))
+			} else if j != s {
+				uppers, later = uppers-1, later+chance
+				*(*link)(offset(links, uppers)) = link{s, j, chance}
+			}
 		}
 		diagonal := 1 - discount + discount*(earlier+later)
 		if diagonal == 0 {
@@ -95,7 +95,7 @@ func (f *Factors) eliminate(c *Chain, residual, v, pivots []float64, others []el
 		if pivot < plain/2 {
 			pivot = plain / 2
 		}
-		own := eliminated{onward: discount * later / pivot, done: 1}
+		own := eliminated{onward: discount * later / pivot, done: true}
 		if uppers < firstUpper {
 			own.next, own.last = links[uppers].column, links[uppers].weight/plain
 		}

@@ -7,14 +7,13 @@ import "unsafe"
 
 // Reach returns how far the chain moves up at most, or false if Solve would then
 // take more than mostWork or keep more than mostNumbers.
-func (c *Chain) Reach(mostWork, mostNumbers int) (reach int, narrow bool) {
+func (c *Chain) Reach(mostWork, mostNumbers int, pace *Pace) (reach int, narrow bool) {
 	m, actions, down := c.P, c.actions(), 0
 	for s, a := range c.Policy {
 		row := m.spanOf(int64(s)*actions + int64(a))
 		_, columns := row.start(offset(m.values, 0), offset(m.indices, 0))
 		reach, down = max(reach, int(index(columns, int64(row.length-1)))-s), down+max(0, s-int(index(columns, 0)))
-		// Before the last state, the rest are taken to be like these.
-		if float64(down)*float64(reach/2+6) > float64(mostWork)/16*float64(min(16, 1+32*s/len(c.Policy))) || reach*len(c.Policy) > mostNumbers {
+		if pace.Spend(8); down*(reach/2+6) > mostWork || reach*len(c.Policy) > mostNumbers {
 			return 0, false
 		}
 	}

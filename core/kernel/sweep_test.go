@@ -105,11 +105,11 @@ func TestANarrowChainIsSolvedExactly(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		n, width := 1+random.IntN(60), random.IntN(30)
 		c, v := randomChain(random, n, 2, 1+random.IntN(40), width)
-		reach, narrow := c.Reach(1e6, 1e6)
+		reach, narrow := c.Reach(1e6, 1e6, nil)
 		if !narrow || reach > width {
 			t.Fatalf("seed %d: reach %d, %v, for moves of %d", seed, reach, narrow, width)
 		}
-		if _, narrow = c.Reach(1e6, n*reach-1); narrow {
+		if _, narrow = c.Reach(1e6, n*reach-1, nil); narrow {
 			t.Errorf("seed %d: a band of %d fits in fewer numbers", seed, n*reach)
 		}
 		if c.Solve(v, reach, make([]float64, 2*n), &room, nil); !(c.residual(v) < 1e-12) {
