@@ -42,7 +42,7 @@ export class Instance {
       setTimeout: () => undefined,
     });
     // The heap holds few pointers, so collecting often is cheap, and keeps the peak low.
-    go.env = { GOGC: "40" };
+    go.env = { GOGC: "10" };
     go.exit = () => {
       throw new Error("the module stopped");
     };
