@@ -40,6 +40,7 @@ func Supplied(truth, approximate *mdp.Model, phi *Map, pace *kernel.Pace) (*Pair
 		if err := pair.compareActions(t, pace); err != nil {
 			return nil, err
 		}
+		approximate.Stage(t).P.ShareLayout(truth.Stage(t).P, pace)
 	}
 	return pair, nil
 }

@@ -10,11 +10,12 @@ import (
 // drift says when a shortlist may stand in for all the pairs. It is the test of Hastings and van Nunen,
 // for α⁻, αᵃ and m at once. With δ for a vector's change from one stage to the next,
 //
-//	Δ changes by γ (P δV̂ − P̂ δV̂), which is at most γ span(δV̂) in size
+//	Δ changes by γ (P δV̂ − P̂ δV̂), which is at most γ κ span(δV̂) in size
 //
-// so in |Δ|, in Δ + D α⁻ and in |Δ| + D αᵃ, no pair gains more on another than the step
+// where κ ≤ 1 is the largest total variation between two such rows. So in |Δ|,
+// in Δ + D α⁻ and in |Δ| + D αᵃ, no pair gains more on another than the step
 //
-//	γ (2 span(δV̂) + the greater of span(δα⁻) and span(δαᵃ))
+//	γ (2 κ span(δV̂) + the greater of span(δα⁻) and span(δαᵃ))
 //
 // Until the steps use up a shortlist's lead, the pairs left out cannot matter.
 type drift struct {
@@ -23,6 +24,7 @@ type drift struct {
 	last [3][]float64
 	// size bounds what a sweep adds up, and noiseShare of it covers near-ties and rounding.
 	size, noiseShare float64
+	variation        float64
 	forecast
 }
 
@@ -33,8 +35,12 @@ func newDrift(m *mismatch) *drift {
 		truth.Horizon <= fewestStages+2 || truth.Actions < 3 || truth.States*truth.Actions < mdp.PairsPerBlock {
 		return nil
 	}
+	variation := 1.0
+	if m.Map.IsIdentity() {
+		variation = min(1, truth.Stage(0).P.Variation(hat.Stage(0).P, m.pace))
+	}
 	return &drift{
-		mismatch: m, size: hat.Unit() + truth.Stage(0).LargestCost() + hat.Stage(0).LargestCost(),
+		mismatch: m, variation: variation, size: hat.Unit() + truth.Stage(0).LargestCost() + hat.Stage(0).LargestCost(),
 		noiseShare: 1e-10 + 32*(truth.Stage(0).P.Rounding()+hat.Stage(0).P.Rounding()), forecast: newForecast(),
 	}
 }
@@ -53,7 +59,7 @@ func (d *drift) review(t int, lower, absolute []float64) {
 	if first {
 		return
 	}
-	step, noise := d.Truth.Discount*(2*spans[0]+max(spans[1], spans[2])), d.noiseShare*d.size
+	step, noise := d.Truth.Discount*(2*d.variation*spans[0]+max(spans[1], spans[2])), d.noiseShare*d.size
 	if lead, worthTrying := d.leadFor(t, step, noise); d.shortlist == nil && worthTrying {
 		if expected, repays := d.sample(&d.block, t, lead); repays {
 			d.shortlist = newShortlist(d.mismatch, lead, expected)

@@ -16,12 +16,32 @@ func (d dice) wandering(states, actions, horizon int) *plain {
 	for _, rows := range m.p[0] {
 		for _, row := range rows {
 			clear(row)
-			for range successors {
-				row[d.IntN(states)] += 1 / float64(successors)
+			left := 1.0
+			for k := range successors {
+				// Unequal chances keep the rows distinct, so that a reweighted model has the same layout.
+				chance := left
+				if k < successors-1 {
+					chance *= 0.2 + 0.6*d.Float64()
+				}
+				row[d.IntN(states)] += chance
+				left -= chance
 			}
 		}
 	}
 	return m
+}
+
+// reweighted returns rows with the same successors, and other chances.
+func (d dice) reweighted(p [][][]float64) [][][]float64 {
+	return tabulate(len(p), func(s int) [][]float64 {
+		return tabulate(len(p[s]), func(a int) []float64 {
+			row, sum := tabulate(len(p), func(next int) float64 { return p[s][a][next] * (1 + d.Float64()) }), 0.0
+			for _, chance := range row {
+				sum += chance
+			}
+			return times(1/sum, row)
+		})
+	})
 }
 
 func (d dice) shortlistProblem(t *testing.T) problem {
@@ -32,9 +52,12 @@ func (d dice) shortlistProblem(t *testing.T) problem {
 		return problem{truth, must(abstraction.Average(truth.load(t), phi, nil, nil))(t)}
 	}
 	hat := d.perturbed(truth, []float64{1e-13, 0.01, 0.3}[d.IntN(3)])
-	if d.oneIn(2) {
+	switch d.IntN(3) {
+	case 0:
 		// Rows that have nothing in common with the true ones move Δ the most.
 		hat.p = d.wandering(states, 24, 0).p
+	case 1:
+		hat.p = [][][][]float64{d.reweighted(truth.p[0])}
 	}
 	return problem{truth, must(abstraction.Supplied(truth.load(t), hat.load(t), abstraction.Identity(states), nil))(t)}
 }

@@ -166,8 +166,8 @@ export function checkCertificate(
     return {
       ...readPair(scope, pair).request,
       options: common,
-      upper: numbers(scope, upper, "certificate.upper", axes),
-      lower: numbers(scope, lower, "certificate.lower", axes),
+      upper: numbers(scope, upper, "certificate.upper", axes, { sentOnce: true }),
+      lower: numbers(scope, lower, "certificate.lower", axes, { sentOnce: true }),
       candidates: readCandidates(scope, chosen.candidates, pair),
     };
   });

@@ -1,6 +1,7 @@
 // Nested or flat lists of numbers, turned into flat typed arrays. The module checks their values.
 import { invalid, show } from "../errors.js";
 import type { Scope } from "../runtime/scope.js";
+import { scratch } from "../runtime/scratch.js";
 import { isList, isRecord, type List } from "./basic.js";
 
 /** One level of a table: its length, and what its entries stand for. */
@@ -11,6 +12,8 @@ export const sizeOf = (axes: readonly Axis[]) => axes.reduce((product, [length])
 export interface Reading {
   /** The number that null stands for, as an entry or as a whole row. Otherwise null is refused. */
   nullAs?: number;
+  /** The table goes into one request, once, and nothing reads it after. */
+  sentOnce?: boolean;
   /** Leaves an innermost row unread, by its number. */
   skip?: (row: number) => boolean;
   /** Takes the fault in an innermost row, which is then not thrown. */
@@ -66,7 +69,7 @@ export function numbers(
   }
   checkAxis(value, path, axes[0] as Axis);
   if (value instanceof Float64Array) return scope.borrow(value, path);
-  const flat = new Float64Array(total);
+  const flat = reading.sentOnce ? scratch(Float64Array, total) : new Float64Array(total);
   const [width] = axes.at(-1) as Axis;
   eachRow(value, path, axes, reading, (row, items, here) => {
     if (items) copyRow(flat, row * width, items, here, reading.nullAs);
