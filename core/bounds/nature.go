@@ -82,7 +82,7 @@ type ownGains struct {
 
 // keepsGains is false with no horizon, where the changes are what proves the error,
 // and for one so short that it mostly ends before v is steady.
-func (u *uncertainty) keepsGains() bool { return u.Approximate.Horizon > 10 }
+func (u *uncertainty) keepsGains() bool { return u.Approximate.Horizon > shortHorizon }
 
 func (o *ownGains) holdFor(u *uncertainty, v []float64) bool {
 	if !u.keepsGains() {

@@ -17,13 +17,14 @@ type nominal struct {
 	stale       bool
 	tableFor    int // The version of the errors.
 
+	// found is borrowed from the offsets, which are free while L takes its step.
 	l, found []float64
 }
 
 func newNominal(u *uncertainty) *nominal {
 	m := u.Approximate
 	vector := func() []float64 { return make([]float64, m.States) }
-	return &nominal{uncertainty: u, table: make([]float64, len(u.scratch)), base: vector(), l: vector(), found: vector()}
+	return &nominal{uncertainty: u, table: make([]float64, len(u.scratch)), base: vector(), l: vector(), found: u.offsets.upper}
 }
 
 // cost returns ĉ + ε⁻.

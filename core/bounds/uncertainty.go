@@ -42,6 +42,9 @@ type uncertainty struct {
 	space       struct{ low, high, delta, barred []float64 }
 }
 
+// shortHorizon is the most stages for which copies kept from one to the next are not worth their memory.
+const shortHorizon = 6
+
 func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) (*uncertainty, error) {
 	m, distance := pair.Approximate, cmp.Or(options.Distance, ipm.TV)
 	if pair.NoGround && (distance == ipm.Wasserstein || distance == ipm.Kolmogorov) {
@@ -65,6 +68,7 @@ func newUncertainty(pair *abstraction.Pair, approximate *plan, options Options) 
 	}
 	errors.Distance = distance
 	follower := mdp.NewFollower(m.States, m.Discount, options.Pace)
+	follower.Brief = m.Horizon > 0 && m.Horizon <= shortHorizon
 	return &uncertainty{
 		Pair: pair, plan: approximate, errors: errors, metric: metric, pace: options.Pace,
 		follower: follower, dynamics: follower.Dynamics(), scratch: make([]float64, m.States*m.Actions), offsets: newSides(m.States),

@@ -32,19 +32,28 @@ func Sensor(p SensorParameters, pace *kernel.Pace) (*Example, error) {
 		return nil, mdp.Invalid("discount", "is 1 and there is no horizon, so the costs never end. Give a horizon, or a discount below 1.")
 	}
 	line := evenLine(2*p.Size+1, 1)
-	truth, approximate := sensorDraft(line, binomial(p.Q), p.Price, pace), sensorDraft(line, binomial(p.ApproximateQ), p.ApproximatePrice, pace)
-	example, err := mismatched(truth, approximate, band(line.Positions, p.Price), p.Timing, pace)
+	build := func(q, price float64) (*mdp.Model, error) {
+		return sensorDraft(line, binomial(q), price, pace).model(p.Timing, pace)
+	}
+	truth, err := build(p.Q, p.Price)
 	if err != nil {
 		return nil, err
 	}
 	// Noise that drifts can carry a large error back to 0, which makes idling pay beyond the band.
-	return example, eachOptimalPolicy(example.Truth, pace, func(policy []int32) {
+	candidates := band(line.Positions, p.Price)
+	err = eachOptimalPolicy(truth, pace, func(policy []int32) {
 		for s, a := range policy {
-			if a == idle && example.Candidates[s][0] == transmit {
-				example.Candidates[s] = []int32{idle, transmit}
+			if a == idle && candidates[s][0] == transmit {
+				candidates[s] = []int32{idle, transmit}
 			}
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	// Built last, it can take the memory that the solve has left.
+	approximate, err := build(p.ApproximateQ, p.ApproximatePrice)
+	return &Example{Truth: truth, Approximate: approximate, Candidates: candidates}, err
 }
 
 func eachOptimalPolicy(m *mdp.Model, pace *kernel.Pace, visit func(policy []int32)) error {

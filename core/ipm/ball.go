@@ -14,7 +14,7 @@ type move struct {
 
 // hulls finds the moves for one v at a time.
 type hulls interface {
-	// start sets each state's first move, and lists their rates. It may keep v.
+	// start sets each state's first move, and lists their rates.
 	start(v, rates []float64, first []move)
 	// after returns the move for mass from state s that has come as far as reached.
 	after(s, reached int32) move
@@ -25,7 +25,6 @@ type hulls interface {
 type Ball struct {
 	hulls hulls
 	pace  *kernel.Pace
-	v     []float64
 	// moves holds each state's first move, then the end of every hull, then the moves found since.
 	moves []move
 	// rates holds the rates of the first moves.
@@ -46,17 +45,17 @@ func (m *Metric) NewBall() *Ball {
 	if m.kind == Kolmogorov {
 		return nil
 	}
+	// Room that is never written costs nothing.
 	return &Ball{
 		hulls: m.ground.newHulls(), pace: m.pace,
-		v: make([]float64, m.states), moves: make([]move, m.states+1), rates: make([]float64, m.states),
+		moves: make([]move, m.states+1, 2*m.states), rates: make([]float64, m.states),
 	}
 }
 
 // Set prepares for v, which must be finite.
 func (b *Ball) Set(v []float64) {
-	copy(b.v, v)
 	b.moves = b.moves[:len(v)+1]
-	b.hulls.start(b.v, b.rates, b.moves)
+	b.hulls.start(v, b.rates, b.moves)
 	b.steepest = kernel.MaxAbs(b.rates)
 	b.pace.Spend(8 * len(v))
 }
@@ -150,7 +149,7 @@ func (b *Ball) following(s, place int32) int32 {
 }
 
 func (b *Ball) extend(s, place int32) int32 {
-	next := int32(len(b.v))
+	next := int32(len(b.rates))
 	if found := b.hulls.after(s, b.moves[place].to); found.rate > 0 {
 		next = int32(len(b.moves))
 		if len(b.moves) == cap(b.moves) {

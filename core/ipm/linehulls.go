@@ -35,7 +35,7 @@ func (l *line) newHulls() hulls {
 func (h *lineHulls) sweep(side int) (from, step int) { return side * (len(h.order) - 1), 1 - 2*side }
 
 func (h *lineHulls) start(v, rates []float64, first []move) {
-	h.v, h.hasJumps = v, false
+	h.v, h.hasJumps = append(h.v[:0], v...), false
 	x, order := h.x, h.order
 	for side, chain := range h.chains {
 		r, step := h.sweep(side)

@@ -52,7 +52,7 @@ type matrixHulls struct {
 }
 
 func (h *matrixHulls) start(v, rates []float64, first []move) {
-	h.v = v
+	h.v = append(h.v[:0], v...)
 	for s := range int32(len(v)) {
 		first[s] = h.after(s, s)
 		rates[s] = first[s].rate

@@ -23,7 +23,7 @@ func (p *points) newHulls() hulls {
 }
 
 func (h *pointHulls) survey(v []float64) {
-	h.v = v
+	h.v = append(h.v[:0], v...)
 	for b, within := range h.boxes {
 		states, sides, slopes := h.order[within.from:within.to], h.extents(b), h.slopes[b*h.dimension:]
 		for i, side := range sides {

@@ -1,6 +1,9 @@
 package ipm
 
-import "mdpbounds/core/kernel"
+import (
+	"mdpbounds/core/kernel"
+	"mdpbounds/core/mdp"
+)
 
 // offer is the next move of one of a row's entries.
 type offer struct {
@@ -45,14 +48,16 @@ func (q queue) sink(at int) {
 // sortBy orders states by key[s·stride], least first. Unlike a library's sort it can give way,
 // and adds no code to the module. It returns its workspace, for the next call.
 func sortBy(states []int32, key []float64, stride int, q queue, pace *kernel.Pace) queue {
-	q = q[:0]
-	sorted := true
-	for k, s := range states {
-		q = append(q, offer{rate: key[int(s)*stride], entry: s})
-		sorted = sorted && (k == 0 || q[k-1].rate <= q[k].rate)
+	inOrder := 1
+	for inOrder < len(states) && key[int(states[inOrder-1])*stride] <= key[int(states[inOrder])*stride] {
+		inOrder++
 	}
-	if pace.Spend(8 * len(q)); sorted {
+	if pace.Spend(8 * len(states)); inOrder >= len(states) {
 		return q
+	}
+	q = mdp.Resize(q, len(states))
+	for k, s := range states {
+		q[k] = offer{rate: key[int(s)*stride], entry: s}
 	}
 	q.order()
 	for last := len(q) - 1; last >= 0; last-- {

@@ -32,7 +32,7 @@ func (b *Ball) spendByScanning(p Row, delta float64, k int) float64 {
 			left = 0
 			break
 		}
-		reached[k] = int32(len(b.v))
+		reached[k] = int32(len(b.rates))
 		if spent > 0 {
 			rise, left = rise+spent*best.rate, left-spent
 			reached[k] = b.following(s, place)
@@ -66,7 +66,7 @@ func (b *Ball) spend(p Row, delta float64, patience int) float64 {
 	onLine, _ := b.hulls.(*lineHulls)
 	rise, left := 0.0, delta
 	for made := 0; len(b.queue) > 0 && left > 0; made++ {
-		if onLine != nil && (made >= patience || len(b.moves) > (fewMoves+1)*len(b.v)) {
+		if onLine != nil && (made >= patience || len(b.moves) > (fewMoves+1)*len(b.rates)) {
 			return onLine.spendByDual(p, delta, &b.plan, b.pace)
 		}
 		best := &b.queue[0]

@@ -11,6 +11,8 @@ import "mdpbounds/core/kernel"
 type Follower struct {
 	// Cost is c(s, π(s)), and Future is D v (s, π(s)), as of the last Apply.
 	Cost, Future []float64
+	// Brief says that too few steps will follow to be worth a copy of the rows.
+	Brief bool
 
 	dynamics *Dynamics
 	stage    *Stage
@@ -50,7 +52,7 @@ func (f *Follower) Apply(stage *Stage, v []float64, policy []int32) {
 	if f.steadyFor++; stage != f.stage || 8*len(f.changed) > states {
 		f.steadyFor = 0
 	}
-	if f.steadyFor < stepsBeforePacking {
+	if f.Brief || f.steadyFor < stepsBeforePacking {
 		f.stage, f.packed, f.changed = stage, nil, f.changed[:0]
 		for s, a := range policy {
 			f.Cost[s] = stage.Cost[s*stage.Actions+int(a)]
