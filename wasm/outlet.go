@@ -25,6 +25,7 @@ func (outlet) Open(like any, length int) int {
 	case []int32:
 		entryBytes = 4
 	}
+	carried += int(entryBytes) * length
 	return int(openTable(entryBytes, int32(length)))
 }
 

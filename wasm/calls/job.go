@@ -3,6 +3,7 @@ package calls
 import (
 	"errors"
 	"iter"
+	"runtime"
 
 	"mdpbounds/core/kernel"
 	"mdpbounds/core/mdp"
@@ -50,6 +51,10 @@ func (s *Store) Begin(request wire.Arrays) *Job {
 func (j *Job) Advance(overdue func() bool) (done float64, finished bool) {
 	j.overdue = overdue
 	done, paused := j.resume()
+	if paused {
+		// Nothing preempts in the module, and a collection can wait for ever for its worker to have a turn.
+		runtime.Gosched()
+	}
 	return done, !paused
 }
 
