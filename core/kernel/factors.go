@@ -26,9 +26,9 @@ type eliminated struct {
 	// onward is the row's sum in U.
 	onward float64
 	// last is its last move in U, to state next, divided by its plain pivot.
-	last       float64
+	last float64
 	next int32
- done bool
+	done bool
 }
 
 // lumpedShare is a little under 1, which halves the steps on an irregular grid.
