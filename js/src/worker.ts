@@ -3,6 +3,7 @@ import { MdpError, messageOf } from "./errors.js";
 import { Engine } from "./runtime/engine.js";
 import type { Task } from "./runtime/host.js";
 import type { FromWorker, ToWorker } from "./runtime/messages.js";
+import { worthKeeping } from "./runtime/spares.js";
 import { buffersOf } from "./runtime/tape.js";
 
 let module: WebAssembly.Module;
@@ -16,7 +17,12 @@ async function run(id: number, task: Task) {
   running.set(id, controller);
   try {
     const onProgress = (done: number) => post({ kind: "progress", id, done });
-    post({ kind: "reply", id, reply: await engine.run(task, { signal: controller.signal, onProgress }) });
+    // The engine keeps the request of a load. Any other it has copied by the time that run returns.
+    const buffers = task.request.call === "load" ? [] : [...buffersOf(task.request)].filter(worthKeeping);
+    const reply = engine.run(task, { signal: controller.signal, onProgress });
+    if (buffers.length > 0) postMessage({ kind: "spares", buffers } satisfies FromWorker, { transfer: buffers });
+    buffers.length = 0;
+    post({ kind: "reply", id, reply: await reply });
   } catch (error) {
     const { code, message, path } = error instanceof MdpError ? error : new MdpError("internal", messageOf(error));
     post({ kind: "error", id, code, message, path });

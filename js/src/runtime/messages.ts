@@ -10,6 +10,7 @@ export type ToWorker =
 
 export type FromWorker =
   | { kind: "ready" }
+  | { kind: "spares"; buffers: ArrayBuffer[] }
   | { kind: "progress"; id: number; done: number }
   | { kind: "reply"; id: number; reply: Reply }
   | { kind: "error"; id: number; code: ErrorCode; message: string; path: string | undefined };

@@ -1,6 +1,7 @@
 import { MdpError } from "../errors.js";
 import type { Host, Task, Watch } from "./host.js";
 import type { FromWorker, ToWorker } from "./messages.js";
+import { keepSpares } from "./spares.js";
 import { buffersOf, type Reply } from "./tape.js";
 
 /** Runs calls in a worker that has said that it is ready. */
@@ -12,7 +13,10 @@ export class Remote implements Host {
 
   constructor(worker: Worker, module: WebAssembly.Module) {
     this.#worker = worker;
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => "id" in data && this.#listeners.get(data.id)?.(data);
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if (data.kind === "spares") keepSpares(data.buffers);
+      else if ("id" in data) this.#listeners.get(data.id)?.(data);
+    };
     this.#post({ kind: "module", module });
   }
 

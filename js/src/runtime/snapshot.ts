@@ -1,51 +1,60 @@
 // A call that has to wait copies the user's arrays, so that it answers for the input as it was.
 import { invalid } from "../errors.js";
 import type { Scope, Tabulation } from "./scope.js";
+import { roomFor } from "./spares.js";
 import type { Fields, Request } from "./tape.js";
 
 type Bulk = Float64Array | Int32Array;
 
-/** Fresh memory can take 3 ms a megabyte to touch, so a page copies only this much before the call returns. */
+/** Fresh memory can take 3 ms a megabyte to touch, so past this much a page copies only while it has time. */
 export const pageBytes = 8e6;
-const entriesPerTurn = 1 << 15;
+const pageMilliseconds = 16;
+const entriesPerPart = 1 << 15;
 
 /**
- * Replaces each borrowed array with a copy. Those past `bytes` are left to the generators
- * returned, which copy them in turns, and fail if the array has changed meanwhile.
+ * Replaces each borrowed array with a copy. What is left after `bytes` and the page's time goes to
+ * the generators returned, which copy it in turns, and fail if it has changed meanwhile.
  */
 export function snapshot(request: Fields | Request[], scope: Scope, bytes: number): Tabulation[] {
   const later: Tabulation[] = [];
+  const deadline = performance.now() + pageMilliseconds;
   let left = bytes;
+  const copyOf = (source: Bulk, path: string) => {
+    const copy = roomFor(source);
+    let at = 0;
+    for (; at < source.length && (left > 0 || performance.now() < deadline); at += entriesPerPart) {
+      const part = source.subarray(at, at + entriesPerPart);
+      copy.set(part, at);
+      left -= part.byteLength;
+    }
+    const rest = source.subarray(at);
+    if (rest.length > 0) later.push(copyInTurns(rest, copy.subarray(at), path, checksum(rest, 0)));
+    return copy;
+  };
   const visit = (fields: Fields) => {
     for (const [key, value] of Object.entries(fields)) {
       if (typeof value !== "object") continue;
       const path = scope.borrowed.get(value);
       if (!ArrayBuffer.isView(value)) visit(value as Fields);
-      else if (path === undefined) continue;
-      else if (value.byteLength > left) later.push(copyInTurns(fields, key, path, checksum(value, 0)));
-      else {
-        fields[key] = value.slice();
-        left -= value.byteLength;
-      }
+      else if (path !== undefined) fields[key] = copyOf(value, path);
     }
   };
   if (scope.borrowed.size > 0) visit(request as Fields);
   return later;
 }
 
-function* copyInTurns(fields: Fields, key: string, path: string, expected: number): Tabulation {
-  const source = fields[key] as Bulk;
-  const copy = new (source instanceof Int32Array ? Int32Array : Float64Array)(source.length);
+function* copyInTurns(source: Bulk, copy: Bulk, path: string, expected: number): Tabulation {
   let sum = 0;
-  for (let at = 0; at < copy.length; at += entriesPerTurn) {
-    const part = source.subarray(at, at + entriesPerTurn);
+  for (let at = 0; at < copy.length; at += entriesPerPart) {
+    // A buffer that has been transferred meanwhile has no entries left.
+    if (source.length !== copy.length) break;
+    const part = source.subarray(at, at + entriesPerPart);
     copy.set(part, at);
     sum = checksum(part, sum);
     yield at / copy.length;
   }
-  if (sum !== expected)
+  if (sum !== expected || source.length !== copy.length)
     throw invalid(path, "was changed while the call was copying it. Await the call first, or pass a copy.");
-  fields[key] = copy;
 }
 
 function checksum(array: Bulk, start: number): number {
