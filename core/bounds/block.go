@@ -111,7 +111,7 @@ func (b *block) envelope(withPolicy bool) [][2]float64 {
 	switch {
 	case b.whole:
 	case b.shortlist != nil:
-		kernel.ListEnvelope(b.minima, b.delta, b.shortlist.state[b.first:][:len(b.delta)], b.future(laneLower), b.first)
+		kernel.ListEnvelope(b.minima, b.delta, b.shortlist.start[b.from:b.to+1], b.future(laneLower))
 	default:
 		kernel.Envelope(b.minima, b.amongCandidates(b.delta, withPolicy), b.future(laneLower), b.first)
 	}

@@ -14,9 +14,9 @@ type shortlist struct {
 	// lead is the least by which every pair left out still falls short.
 	lead float64
 	// start says where each state's places begin. The rest have an entry for each place.
-	start, state, pair []int32
-	cost, costHat      []float64
-	p, pHat            *kernel.Matrix
+	start, pair   []int32
+	cost, costHat []float64
+	p, pHat       *kernel.Matrix
 
 	dynamics *mdp.Dynamics
 	// futureHat is D̂ V̂ at the current stage.
@@ -50,13 +50,13 @@ func newShortlist(m *mismatch, lead float64, expected int) *shortlist {
 		l.pair = kernel.AppendAtMost(l.pair, b.shortfalls(), lead, b.first)
 	}
 	count, hat := len(l.pair), m.Approximate.Stage(b.t)
-	l.state, l.cost, l.costHat = make([]int32, count), make([]float64, count), make([]float64, count)
+	l.cost, l.costHat = make([]float64, count), make([]float64, count)
 	pairsHat := make([]int32, count)
 	m.pace.Blocks(count, 10*count, func(from, to int) {
 		for k := from; k < to; k++ {
 			pair := l.pair[k]
 			s := pair / int32(actions)
-			l.state[k], l.start[s+1], pairsHat[k] = s, int32(k+1), pair+(m.Map.Of[s]-s)*int32(actions)
+			l.start[s+1], pairsHat[k] = int32(k+1), pair+(m.Map.Of[s]-s)*int32(actions)
 			l.cost[k], l.costHat[k] = b.cost[pair], hat.Cost[pairsHat[k]]
 		}
 	})

@@ -50,15 +50,22 @@ func Envelope(dst [][2]float64, table []float64, x RowMeans, first int) {
 	}
 }
 
-// ListEnvelope is Envelope for a list, whose entry k belongs to dst[owner[k] − owner[0]]. The owners must not decrease.
-func ListEnvelope(dst [][2]float64, list []float64, owner []int32, x RowMeans, first int) {
-	need(x.stride == 32 && len(owner) == len(list) && int(owner[len(owner)-1]-owner[0]) == len(dst)-1)
-	out, t, rowOf, signs := offset(dst, 0), offset(list, 0), x.rowsFrom(first, len(list)), join(0, math.Copysign(0, -1))
-	Fill(unsafe.Slice((*float64)(out), 2*len(dst)), math.Inf(1))
-	base := int64(owner[0])
-	for k, s := range owner {
-		at := 2 * (int64(s) - base)
-		store(out, at, lesser(bothSums(t, x.first, rowOf, int64(k), signs), load(out, at)))
+// ListEnvelope is Envelope for rows of any length: row s is the entries start[s] to start[s+1], counted
+// like the rows of x, and list holds them from start[0] on. The starts must increase.
+func ListEnvelope(dst [][2]float64, list []float64, start []int32, x RowMeans) {
+	first := int(start[0])
+	need(x.stride == 32 && len(start) == len(dst)+1 && int(start[len(dst)])-first == len(list))
+	t, rowOf, means, signs := offset(list, 0), x.rowsFrom(first, len(list)), x.first, join(0, math.Copysign(0, -1))
+	k := int64(0)
+	for s, end := range start[1:] {
+		// Most rows have one or two entries, and take no turn of the loop.
+		last := int64(end) - int64(first) - 1
+		best, other := bothSums(t, means, rowOf, k, signs), bothSums(t, means, rowOf, last, signs)
+		for k++; k < last; k += 2 {
+			best, other = lesser(bothSums(t, means, rowOf, k, signs), best), lesser(bothSums(t, means, rowOf, k+1, signs), other)
+		}
+		store(offset(dst, s), 0, lesser(other, best))
+		k = last + 1
 	}
 }
 
