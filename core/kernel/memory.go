@@ -2,8 +2,8 @@ package kernel
 
 import "unsafe"
 
-// In Go's wasm every taken branch goes through a jump table, so a bounds check
-// or a turn of a loop costs more than the arithmetic. The hot loops therefore
+// In Go's wasm a call, a bounds check or a turn of a loop
+// costs more than the arithmetic. The hot loops therefore
 // check lengths once, read through these accessors, and do much in a turn.
 
 func offset[T any](slice []T, i int) unsafe.Pointer {
