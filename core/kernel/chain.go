@@ -19,6 +19,12 @@ func (m *Matrix) spanOf(pair int64) *span {
 	return spanAt(offset(m.spans, 0), index(offset(m.RowOf, 0), pair))
 }
 
+// residual is c + γ P v − v at a pair, from the state's value and the mean rise of v from there. Rounding
+// in P v itself would be magnified by 1/(1−γ), differently in each set of states that is hard to leave.
+func (c *Chain) residual(pair int64, value, rise float64) float64 {
+	return c.Cost[pair] - (1-c.Discount)*value + c.Discount*rise
+}
+
 // Entries is at least the total length of the chain's rows, and at most 16 for each state more.
 func (c *Chain) Entries() (total int) {
 	if c.P.longest <= 16 {

@@ -70,10 +70,11 @@ func (f *Factors) eliminate(c *Chain, residual, v, pivots []float64, others []el
 		row, firstUpper := m.spanOf(pair), uppers
 		need(lowers+int(row.length) < uppers)
 		p, columns := row.start(offset(m.values, 0), offset(m.indices, 0))
-		var mean, earlier, later, back, on float64
+		value := v[s]
+		var rise, earlier, later, back, on float64
 		for k := range int64(row.length) {
 			j, chance := int32(index(columns, k)), number(p, k)
-			mean += chance * number(offset(v, 0), int64(j))
+			rise += chance * (number(offset(v, 0), int64(j)) - value)
 			if other := (*eliminated)(offset(others, int(j))); other.done {
 				*(*link)(offset(links, lowers)) = link{s, j, chance}
 				lowers, earlier, on = lowers+1, earlier+chance, on+chance*other.onward
@@ -99,7 +100,7 @@ func (f *Factors) eliminate(c *Chain, residual, v, pivots []float64, others []el
 		if uppers < firstUpper {
 			own.next, own.last = links[uppers].column, links[uppers].weight/plain
 		}
-		residual[s], pivots[s], f.excess[s], others[s] = c.Cost[pair]+discount*mean-v[s], pivot, diagonal/pivot-2, own
+		residual[s], pivots[s], f.excess[s], others[s] = c.residual(pair, value, rise), pivot, diagonal/pivot-2, own
 	}
 	f.lowers, f.uppers = lowers, uppers
 }

@@ -1,6 +1,9 @@
 package kernel
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // Where every move is to a state with a number near its own, as in queues and stocks,
 // Gaussian elimination in that order stays within a narrow band.
@@ -41,7 +44,10 @@ func (c *Chain) Solve(v []float64, reach int, sides []float64, room *Room, pace 
 			correction[s] = sides[2*s] + dot(offset(onward, s*width), offset(correction, (s+1)&^1), int64(width))
 		}
 	})
-	Add(v, v, correction[:n])
+	// With no discount, an episode can be too long for any number to hold.
+	if correction = correction[:n]; Dot(correction, correction) <= math.MaxFloat64 {
+		Add(v, v, correction)
+	}
 }
 
 // eliminateExactly goes on from state next for a short while. It writes each state's correction as
@@ -52,13 +58,13 @@ func (c *Chain) eliminateExactly(next int, width int64, v, onward, sides, row un
 	for ; next < len(c.Policy) && work < 1<<16; next++ {
 		s := int64(next)
 		pair := s*actions + int64(c.Policy[s])
-		moves, mean := m.spanOf(pair), 0.0
+		moves, value, rise := m.spanOf(pair), number(v, s), 0.0
 		p, columns := moves.start(offset(m.values, 0), offset(m.indices, 0))
 		for k := range int64(moves.length) {
 			setNumber(row, index(columns, k), discount*number(p, k))
-			mean += term(p, columns, v, k)
+			rise += number(p, k) * (number(v, index(columns, k)) - value)
 		}
-		side := join(c.Cost[pair]+discount*mean-number(v, s), 1-discount)
+		side := join(c.residual(pair, value, rise), 1-discount)
 		for j := index(columns, 0); j < s; j++ {
 			chance, from, to := splat(number(row, j)), unsafe.Add(onward, 8*j*width), unsafe.Add(row, 8*((j+1)&^1))
 			side = side.Add(chance.Mul(load(sides, 2*j)))

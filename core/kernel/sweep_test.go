@@ -58,7 +58,7 @@ func (c *Chain) q(s, a int, v []float64) float64 {
 	return c.Cost[pair] + c.Discount*c.P.Mean(pair, v)
 }
 
-func (c *Chain) residual(v []float64) (size float64) {
+func (c *Chain) largestResidual(v []float64) (size float64) {
 	for s, a := range c.Policy {
 		size = max(size, math.Abs(c.q(s, int(a), v)-v[s]))
 	}
@@ -112,8 +112,8 @@ func TestANarrowChainIsSolvedExactly(t *testing.T) {
 		if _, narrow = c.Reach(1e6, n*reach-1, nil); narrow {
 			t.Errorf("seed %d: a band of %d fits in fewer numbers", seed, n*reach)
 		}
-		if c.Solve(v, reach, make([]float64, 2*n), &room, nil); !(c.residual(v) < 1e-12) {
-			t.Errorf("seed %d: residual %g", seed, c.residual(v))
+		if c.Solve(v, reach, make([]float64, 2*n), &room, nil); !(c.largestResidual(v) < 1e-12) {
+			t.Errorf("seed %d: residual %g", seed, c.largestResidual(v))
 		}
 	}
 }
@@ -123,15 +123,15 @@ func TestFactorsAreExactOnALine(t *testing.T) {
 	c, v := randomChain(rand.New(rand.NewPCG(4, 4)), n, 2, 6, 1)
 	side, image, move := make([]float64, n), make([]float64, n), make([]float64, n)
 	f, size := c.Eliminate(side, v, []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, make([]float64, 4*n), &Room{}, nil)
-	if math.Abs(size-c.residual(v)) > 1e-14 {
-		t.Errorf("size %v, want %v", size, c.residual(v))
+	if math.Abs(size-c.largestResidual(v)) > 1e-14 {
+		t.Errorf("size %v, want %v", size, c.largestResidual(v))
 	}
 	f.Apply(image, move, side)
 	if Subtract(image, image, side); MaxAbs(image) > 1e-10 {
 		t.Errorf("Apply is not the identity: %v", image)
 	}
-	if Add(v, v, move); !(c.residual(v) < 1e-10) {
-		t.Errorf("residual %g", c.residual(v))
+	if Add(v, v, move); !(c.largestResidual(v) < 1e-10) {
+		t.Errorf("residual %g", c.largestResidual(v))
 	}
 }
 

@@ -66,7 +66,7 @@ func (x *chainSolver) solve(stage *Stage, policy []int32, v []float64, reduction
 	n, entries := len(v), chain.Entries()
 	r, space := x.vectors[:n], x.vectors[n:]
 	for goal := 0.0; ; x.budget += x.budget / 2 {
-		if reach, narrow := chain.Reach(x.budget*(entries+6*n), max(smallBand, stage.P.Entries()), x.pace); narrow {
+		if reach, narrow := chain.Reach(x.budget*(min(entries, stage.P.Entries())+6*n), max(smallBand, stage.P.Entries()), x.pace); narrow {
 			chain.Solve(v, reach, x.vectors, &x.rows, x.pace)
 			return
 		}

@@ -28,8 +28,6 @@ const (
 	sweepsPerHalving = 6
 	// patience is how many rounds may fail to halve a span that is close to rounding.
 	patience = 3
-	// roughPatience is how many may fail to halve it before rough evaluations are given up.
-	roughPatience = 20
 )
 
 func newPolicySearch(stage *Stage, precision Precision, pace *kernel.Pace) *policySearch {
@@ -64,8 +62,7 @@ func (x *policySearch) run(stage *Stage, v []float64, cold bool, allowed func(si
 
 		enough := max(aim/tail/2, e.noise/8)
 		if x.slow != nil {
-			x.slow.careful = x.slow.careful || idle > roughPatience
-			x.improve(v, e.radius, enough)
+			x.improve(v, e.radius, enough, idle)
 		} else if round == quickRounds || !x.sweepPolicy(v, e.radius, enough, round == 0) {
 			kernel.Shift(v, x.next, e.shift)
 			x.slowDown(v, cold)

@@ -1,6 +1,7 @@
 package mdp
 
 import (
+	"math"
 	"slices"
 
 	"mdpbounds/core/kernel"
@@ -11,6 +12,8 @@ const (
 	roughReduction = 0.1
 	// A change below this share of the values' spread leaves their order much as it was.
 	reordering = 1e-5
+	// roughPatience is how many rounds may fail to halve the span before rough evaluations are given up.
+	roughPatience = 20
 )
 
 // slowSearch takes over where news travels a step a sweep, as in mazes, queues and
@@ -47,10 +50,11 @@ func (x *policySearch) slowDown(v []float64, cold bool) {
 	slow.solve(x.stage, x.Policy, v, roughReduction)
 }
 
-// improve takes one round of policy iteration, on from a step whose change had a radius. That need not fall below enough.
-func (x *policySearch) improve(v []float64, radius, enough float64) {
+// improve takes one round of policy iteration, on from a step whose change had a radius.
+// That has not halved for idle rounds, and need not fall below enough.
+func (x *policySearch) improve(v []float64, radius, enough float64, idle int) {
 	slow := x.slow
-	slow.base = x.base
+	slow.base, slow.careful = x.base, slow.careful || idle > roughPatience
 	_, spread := midrange(x.previous)
 	// Once nearly all states are sure of their action, a sweep has no news to carry.
 	if slow.work > 0 && 20*len(x.open) > len(v) {
@@ -58,6 +62,12 @@ func (x *policySearch) improve(v []float64, radius, enough float64) {
 			slow.rank(v)
 		}
 		x.sweepAll(&kernel.Sweep{Value: v, Lead: x.lead, Sure: radius})
+		if idle >= patience {
+			// News of a second goal comes from among the worst states, and would spread only a step a round.
+			slices.Reverse(slow.ranked)
+			x.sweepAll(&kernel.Sweep{Value: v, Lead: x.lead, Sure: math.Inf(1)})
+			slices.Reverse(slow.ranked)
+		}
 	}
 	reduction := enough / radius / 8
 	if !slow.careful && !slices.Equal(x.Policy, x.evaluated) {

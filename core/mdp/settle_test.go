@@ -50,13 +50,11 @@ func TestSettleIsQuickWhereMixingIsSlow(t *testing.T) {
 	for _, model := range hardStages(30) {
 		for _, discount := range []float64{0.9, 0.999, 0.999999} {
 			// Work is counted, not timed. Value iteration would need from 200 to 20 million sweeps.
-			work, sweep := 0, 3*model.stage.P.Entries()+10*len(model.stage.Cost)
-			precision := Precision{Discount: discount, Tolerance: DefaultTolerance, Unit: 1}
-			fixed, _ := Settle(model.stage, precision, nil, kernel.NewPace(func(float64) { work += 1 << 20 }))
-			if work > 600*sweep {
-				t.Errorf("%s at %v: the work of %d sweeps", model.name, discount, work/sweep)
+			fixed, sweeps := sweepsToSettle(model.stage, discount)
+			if sweeps > 600 {
+				t.Errorf("%s at %v: the work of %d sweeps", model.name, discount, sweeps)
 			}
-			if !(fixed.Accuracy <= precision.allowed(kernel.MaxAbs(fixed.Value))) {
+			if !(fixed.Accuracy <= DefaultTolerance*max(1, kernel.MaxAbs(fixed.Value))) {
 				t.Errorf("%s at %v: accuracy %g", model.name, discount, fixed.Accuracy)
 			}
 			step := NewOptimizer(len(fixed.Value), discount, 1, nil)
@@ -65,6 +63,38 @@ func TestSettleIsQuickWhereMixingIsSlow(t *testing.T) {
 			if moved := kernel.MaxAbs(step.Value); moved > 2*fixed.Accuracy+1e-14*kernel.MaxAbs(fixed.Value) || !slices.Equal(step.Policy, fixed.Policy) {
 				t.Errorf("%s at %v: a Bellman step moves the values by %g, or changes the policy", model.name, discount, moved)
 			}
+		}
+	}
+}
+
+// sweepsToSettle counts the work of a solve, in sweeps over the stage.
+func sweepsToSettle(stage *Stage, discount float64) (FixedPoint, int) {
+	work, precision := 0, Precision{Discount: discount, Tolerance: DefaultTolerance, Unit: 1}
+	fixed, _ := Settle(stage, precision, nil, kernel.NewPace(func(float64) { work += 1 << 20 }))
+	return fixed, work / (3*stage.P.Entries() + 10*len(stage.Cost))
+}
+
+func TestNewsOfASecondGoalSpreadsAtOnce(t *testing.T) {
+	// Swimming upstream to the last state pays well, but from far enough down it is better to drift to the first.
+	const states, discount = 3000, 0.999
+	fixed, sweeps := sweepsToSettle(stageOf(states, 2, func(s, a int, move func(int, float64)) float64 {
+		move(max(0, s-1), 0.05)
+		move(s, 0.6*float64(a))
+		move(min(states-1, s+1), 0.35*float64(a))
+		return map[[2]int]float64{{0, 0}: -0.005, {states - 1, 1}: -1}[[2]int{s, a}]
+	}), discount)
+	if want := -5 * math.Pow(discount, 1000); sweeps > 60 || math.Abs(fixed.Value[1000]-want) > 2*fixed.Accuracy || fixed.Policy[2000] != 1 {
+		t.Errorf("the work of %d sweeps gives %v, want %v", sweeps, fixed.Value[1000], want)
+	}
+}
+
+func TestRoundingDoesNotChooseAmongTraps(t *testing.T) {
+	// Each step gains, so the policy avoids the end, in any of many places that it seldom leaves.
+	for _, open := range []float64{0.1, 1} {
+		stage := mazeStage(40, open, 0.2)
+		fixed, sweeps := sweepsToSettle(NewStage(Negate(stage.Cost), stage.P), 1-1e-7)
+		if sweeps > 2000 || fixed.Accuracy > 1e-9*kernel.MaxAbs(fixed.Value) {
+			t.Errorf("open %v: the work of %d sweeps gives accuracy %g", open, sweeps, fixed.Accuracy)
 		}
 	}
 }
@@ -141,7 +171,7 @@ func TestHopefulValuesDoNotDrownTheSearch(t *testing.T) {
 	search.slowDown(v, false)
 	v[0], v[1], v[side] = -20, -15, -15
 	search.step(stage, v, 0)
-	search.improve(v, 20, 1e-12)
+	search.improve(v, 20, 1e-12, 0)
 	if kernel.Subtract(v, v, fixed.Value); !search.slow.careful || kernel.MaxAbs(v) > 1e-6 {
 		t.Errorf("careful is %v, and the values are off by %g", search.slow.careful, kernel.MaxAbs(v))
 	}
