@@ -81,7 +81,10 @@ func (m *motion) axisMoves(axis [][]float64, sharpness float64) [2][]slide {
 			{height: n, width: int(count), from: axis, to: relay, sharpness: 2 * sharpness},
 		}
 	}
-	scale := stream([][]factor{onLines(backward, 1, false)}, make([]float64, n), m.pace, nil)
+	scale := make([]float64, n)
+	for _, move := range backward {
+		scale = move.logSums(scale, m.pace)
+	}
 	kernel.Scale(scale, -1, scale)
 	forward := slices.Clone(backward)
 	backward[len(backward)-1].rowLog, forward[0].columnLog = scale, scale
@@ -101,7 +104,7 @@ func (m *motion) relayToRelay(gather slide) []slide {
 		midpoints[k] = (relay[k/2] + relay[(k+1)/2]) / 2
 	}
 	gather.from, gather.height, gather.sharpness = [][]float64{midpoints}, len(midpoints), 2*c
-	sums, logs := stream([][]factor{onLines([]slide{gather}, 1, false)}, make([]float64, gather.width), m.pace, nil), make([]float64, n*n)
+	sums, logs := gather.logSums(gather.columnLog, m.pace), make([]float64, n*n)
 	for k, z := range relay {
 		kernel.AddParabola(logs[k*n:][:n], sums[k:][:n], relay, z, -c/2)
 	}

@@ -96,7 +96,14 @@ func (f *slide) absorb(s *store, in, top []float64, pace *kernel.Pace) float64 {
 	return bandSlack
 }
 
-// absorption is the state of absorb on one line.
+// logSums returns log(A e^in) on one line, with in standing for columnLog. It keeps no weights.
+func (f *slide) logSums(in []float64, pace *kernel.Pace) []float64 {
+	a := absorption{slide: f, in: in, top: make([]float64, f.height), scores: kernel.Padded(f.width), rowStride: 1, pace: pace}
+	a.fill(0, f.height, 0, f.width)
+	return a.top
+}
+
+// absorption is the state of absorb on one line. With no band, each row's top takes in its sum.
 type absorption struct {
 	*slide
 	band                             *kernel.Band
@@ -116,7 +123,11 @@ func (a *absorption) fill(first, end, left, right int) {
 		a.score(scores, a.in[left:right], x, left)
 		top, from, to := kernel.Peak(scores, bandDepth)
 		row := a.firstRow + x*a.rowStride
-		a.band.AddExp(row, a.firstColumn+left+from, scores[from:to], top)
+		if kept := scores[from:to]; a.band != nil {
+			a.band.AddExp(row, a.firstColumn+left+from, kept, top)
+		} else {
+			top = normalize(kept, kept)
+		}
 		if a.top[row] = top; a.rowLog != nil {
 			a.top[row] += a.rowLog[x]
 		}
