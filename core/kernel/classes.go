@@ -5,14 +5,21 @@ import (
 	"unsafe"
 )
 
-// Distinct rows are numbered class by class, so that a product picks its loop
-// once for thousands of rows. The class of a short row is its length.
+// Distinct rows are numbered class by class, so that a product picks its loop once for many rows. That is
+// done within stretches that fit the cache, or each class would stride through all of memory. The class of a short row is its length.
 const (
 	longestShort = 12
 	longClass    = longestShort + 1
 	runClass     = longClass + 1
 	classes      = runClass + 1
+	stretch      = 4096
 )
+
+// group is the distinct rows from the end of the last group to its own, which are of one class.
+type group struct {
+	class, end int32
+	entries    int
+}
 
 func (s *span) class() int {
 	if s.run >= 0 {
@@ -30,35 +37,48 @@ func spanAt(spans unsafe.Pointer, r int64) *span {
 }
 
 func (m *Matrix) sortByClass() {
-	var next [classes + 1]int32
-	for r := range m.spans {
-		next[m.spans[r].class()+1]++
-		m.longest = max(m.longest, m.spans[r].length)
+	// moves holds how far each row has moved, once any has.
+	var moves []int16
+	var unsorted []span
+	for first := 0; first < len(m.spans); first += stretch {
+		spans := m.spans[first:min(first+stretch, len(m.spans))]
+		var next, entries [classes]int
+		longest := m.longest
+		for r := range spans {
+			s := &spans[r]
+			next[s.class()]++
+			entries[s.class()] += int(s.length)
+			longest = max(longest, s.length)
+		}
+		m.longest = longest
+		groups, end := len(m.groups), 0
+		for class, count := range next {
+			if next[class], end = end, end+count; count > 0 {
+				m.groups = append(m.groups, group{int32(class), int32(first + end), entries[class]})
+			}
+		}
+		if len(m.groups) == groups+1 {
+			continue
+		}
+		if moves == nil {
+			moves = make([]int16, len(m.spans))
+		}
+		unsorted = append(unsorted[:0], spans...)
+		for r, s := range unsorted {
+			at := &next[s.class()]
+			spans[*at], moves[first+r] = s, int16(*at-r)
+			*at++
+		}
 	}
-	oneClass := int(slices.Max(next[:])) == len(m.spans)
-	for class := range classes {
-		next[class+1] += next[class]
+	if moves != nil {
+		for i, r := range m.RowOf {
+			m.RowOf[i] = r + int32(moves[r])
+		}
 	}
-	copy(m.classEnd[:], next[1:])
-	if oneClass {
-		return
-	}
-	sorted := make([]span, len(m.spans))
-	for r := range m.spans {
-		s := &m.spans[r]
-		at := &next[s.class()]
-		// The old span is left holding its new number.
-		sorted[*at], s.run = *s, *at
-		*at++
-	}
-	for i, r := range m.RowOf {
-		m.RowOf[i] = m.spans[r].run
-	}
-	m.spans = sorted
 }
 
 // counting is 0, 1, 2, …: the rows of any block, counted from its first.
-var counting = func() (list [1024]int32) {
+var counting = func() (list [stretch]int32) {
 	for r := range list {
 		list[r] = int32(r)
 	}
@@ -70,27 +90,29 @@ type blockWork func(class, first int, rows []int32)
 
 // everyRow cuts the distinct rows into paced blocks.
 func (m *Matrix) everyRow(pace *Pace, work blockWork) {
-	for first := 0; first < len(m.spans); {
-		class := m.spans[first].class()
-		count := min(len(counting), int(m.classEnd[class])-first)
-		pace.Blocks(count, count*m.rowWork(class), func(from, to int) { work(class, first+from, counting[:to-from]) })
-		first += count
+	first := 0
+	for _, g := range m.groups {
+		g.inBlocks(first, counting[:int(g.end)-first], g.entries, pace, work)
+		first = int(g.end)
 	}
 }
 
 // listedRows is everyRow for an increasing list of them.
 func (m *Matrix) listedRows(rows []int32, pace *Pace, work blockWork) {
-	for len(rows) > 0 {
-		class := m.spans[rows[0]].class()
-		count, _ := slices.BinarySearch(rows, m.classEnd[class])
-		pace.Blocks(count, count*m.rowWork(class), func(from, to int) { work(class, 0, rows[from:to]) })
-		rows = rows[count:]
+	for k, first := 0, int32(0); len(rows) > 0; k, first = k+1, m.groups[k].end {
+		if g := m.groups[k]; rows[0] < g.end {
+			count, _ := slices.BinarySearch(rows[:min(len(rows), int(g.end-rows[0]))], g.end)
+			g.inBlocks(0, rows[:count], g.entries/int(g.end-first)*count, pace, work)
+			rows = rows[count:]
+		}
 	}
 }
 
-func (m *Matrix) rowWork(class int) int {
-	if class <= longestShort {
-		return class + 2
+func (g group) inBlocks(first int, rows []int32, entries int, pace *Pace, work blockWork) {
+	if g.class > longestShort {
+		pace.Blocks(len(rows), entries, func(from, to int) { work(int(g.class), first, rows[from:to]) })
+		return
 	}
-	return m.entries/(len(m.spans)-int(m.classEnd[longestShort])) + 2
+	work(int(g.class), first, rows)
+	pace.Spend(entries + 2*len(rows))
 }

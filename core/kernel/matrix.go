@@ -16,8 +16,7 @@ type Matrix struct {
 	indices []int32
 	entries int
 	longest int32
-	// classEnd says where each class of distinct rows ends.
-	classEnd [classes]int32
+	groups  []group
 }
 
 // span locates a distinct row in values and indices.

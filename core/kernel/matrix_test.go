@@ -115,6 +115,32 @@ func TestEqualRowsAreStoredOnce(t *testing.T) {
 	}
 }
 
+// Rows are renumbered within stretches, so this matrix has several, with every class in each.
+func TestProductsOverManyStretches(t *testing.T) {
+	const count, columns = 3*stretch + 100, 40
+	random := rand.New(rand.NewPCG(6, 6))
+	dense := drawDense(random, count, columns)
+	m, _ := New(scramble(random, dense), Options{}, nil)
+	v, quads, set := normals(random, columns), make([]Quad, columns), m.NewRowSet()
+	Interleave(quads, 1, v, v, v, v)
+	for i := 0; i < count; i += 7 {
+		set.AddRange(i, 1)
+	}
+	means, some, quadMeans := make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]Quad, m.Distinct())
+	m.Means(means, v, nil)
+	m.MeansIn(some, v, set, nil)
+	m.QuadMeans(quadMeans, quads, nil)
+	for i, row := range dense {
+		r, want := m.RowOf[i], plainMean(row, v)
+		if math.Abs(means[r]-want)+math.Abs(quadMeans[r][3]-want) > 1e-13 || (i%7 == 0 && some[r] != means[r]) {
+			t.Fatalf("row %d has the means %v, %v and %v, not %v", i, means[r], some[r], quadMeans[r], want)
+		}
+	}
+	if m.Distinct() <= 2*stretch {
+		t.Errorf("there are only %d distinct rows", m.Distinct())
+	}
+}
+
 // In a large sparse matrix a sample decides whether equal rows are sought, wherever they lie.
 func TestSharingIsFoundBySampling(t *testing.T) {
 	const count = 40_000

@@ -41,7 +41,7 @@ func (m *Matrix) QuadMeans(dst, v []Quad, pace *Pace) {
 		case 12:
 			shortQuadMeans[[12]byte](out, spans, values, indices, x, rows)
 		default:
-			m.longQuadMeans(dst, v, first, first+len(rows))
+			m.longQuadMeans(dst, v, first+int(rows[0]), first+int(rows[0])+len(rows))
 		}
 	})
 }

@@ -38,10 +38,15 @@ function bridgeRace(seed, points, variance) {
 export function races(seed) {
   const stock = (q, holding, timing = { horizon: 100, discount: 0.75 }) => ({ ...inventory(q, holding), ...timing });
   const sparse = (timing = { horizon: 50, discount: 0.95 }) => ({ ...randomSparse(seed, 10_000, 8, 10), ...timing });
+  const banded = (timing = { horizon: 50, discount: 0.95 }) => ({
+    ...randomSparse(seed, 10_000, 8, 10, 10),
+    ...timing,
+  });
   const dense = (timing = { horizon: 100, discount: 0.95 }) => ({ ...randomDense(seed, 500, 8), ...timing });
   const shaken = (truth) => boundsRace(truth, perturb(seed, truth));
   const inventoryName = "inventory 1,001 × 501 from plain sparse rows";
   const sparseName = "random sparse 10,000 × 8 × 10";
+  const bandedName = "banded 10,000 × 8 × 10";
   const denseName = "dense 500 × 8";
   const solving = (input, make, factorable) => ["solve", input, "QuantEcon", 2, () => solveRace(make(), factorable)];
   const mazeAt = (name, open, discount) =>
@@ -65,19 +70,17 @@ export function races(seed) {
     ["computeBounds", `${inventoryName}, 100 stages`, "SciPy", 4, () => boundsRace(stock(0.4, 4), stock(0.5, 3.8))],
     ["computeBounds", `${sparseName}, 50 stages`, "SciPy", 2, () => shaken(sparse())],
     ["computeBounds", `${denseName}, 100 stages`, "NumPy", 0.5, () => shaken(dense())],
+    ["computeBounds", `${bandedName}, 50 stages`, "SciPy", 2, () => shaken(banded())],
     solving(`${inventoryName}, 100 stages`, () => stock(0.4, 4)),
     solving(`${sparseName}, 50 stages`, sparse),
     solving(`${denseName}, 100 stages`, dense),
+    solving(`${bandedName}, 50 stages`, banded),
     mazeAt("maze", 0.1, 0.99),
     mazeAt("maze", 0.1, 0.999),
     mazeAt("open grid", 1, 0.99),
     solving(`${inventoryName}, discount 0.999`, () => stock(0.4, 4, { discount: 0.999 }), true),
     solving(`${sparseName}, discount 0.999`, () => sparse({ discount: 0.999 }), false),
-    solving(
-      "banded 10,000 × 8 × 10, discount 0.999",
-      () => ({ ...randomSparse(seed, 10_000, 8, 10, 10), discount: 0.999 }),
-      true,
-    ),
+    solving(`${bandedName}, discount 0.999`, () => banded({ discount: 0.999 }), true),
     solving(`${denseName}, discount 0.999`, () => dense({ discount: 0.999 }), true),
     ...robust("tv", 0.02, 1 / 5),
     ...robust("wasserstein", 0.1, 1 / 15),
