@@ -120,7 +120,7 @@ func TestProductsOverManyStretches(t *testing.T) {
 	const count, columns = 3*stretch + 100, 40
 	random := rand.New(rand.NewPCG(6, 6))
 	dense := drawDense(random, count, columns)
-	m, _ := New(scramble(random, dense), Options{}, nil)
+	m, _ := New(scramble(random, dense), Options{Normalize: true}, nil)
 	v, quads, set := normals(random, columns), make([]Quad, columns), m.NewRowSet()
 	Interleave(quads, 1, v, v, v, v)
 	for i := 0; i < count; i += 7 {
