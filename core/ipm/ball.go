@@ -32,6 +32,7 @@ type Ball struct {
 	steepest float64
 	queue    queue
 	plan     plan
+	head     headStart
 }
 
 // plan sends the mass of a row's entry k to near[k], but for a share that goes to far[k].
@@ -55,6 +56,7 @@ func (m *Metric) NewBall() *Ball {
 // Set prepares for v, which must be finite.
 func (b *Ball) Set(v []float64) {
 	b.moves = b.moves[:len(v)+1]
+	b.head = headStart{sums: b.head.sums}
 	b.hulls.start(v, b.rates, b.moves)
 	b.steepest = kernel.MaxAbs(b.rates)
 	b.pace.Spend(8 * len(v))
@@ -80,10 +82,18 @@ func (b *Ball) Rise(p Row, delta float64) float64 {
 		}
 		return rise * anywhere.apart
 	}
-	if len(p.Columns) <= shortRow {
-		return b.spendByScanning(p, delta, k)
+	if len(p.Columns) > shortRow {
+		return b.spend(p, delta, dualCost*len(p.Columns))
 	}
-	return b.spend(p, delta, dualCost*len(p.Columns))
+	rise, moves := b.spendByScanning(p, delta, k)
+	switch {
+	case b.head.lead == enoughLead:
+	case moves <= len(p.Columns)+4:
+		b.head.lead--
+	default:
+		b.noteLongWalk(p, delta, rise, k)
+	}
+	return rise
 }
 
 // Rises sets dst[i] to the Rise of row rows[i] of p, whose radius is deltas[i]. Nil rows stands for all, and dst may be deltas.

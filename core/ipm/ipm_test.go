@@ -331,3 +331,37 @@ func TestLongWalksOnALine(t *testing.T) {
 		}
 	}
 }
+
+// Enough long walks give the later rows a head start, which some of them cannot afford.
+func TestHeadStartsChangeNoRise(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for _, name := range []string{"even line", "shuffled line"} {
+		s := randomSpace(random, name, 200)
+		ball, ahead, behind := s.NewBall(), 0, 0
+		for range 8 {
+			v := randomValues(random, s)
+			ball.Set(v)
+			for row := range 60 {
+				p, delta := randomRow(random, 1+random.IntN(shortRow)), 20+30*random.Float64()
+				if row > 30 {
+					delta *= math.Pow(random.Float64(), 2)
+				}
+				shift := int32(random.IntN(200 - shortRow))
+				for k := range p.Columns {
+					p.Columns[k] += shift
+				}
+				if ball.head.lead == enoughLead {
+					if _, spent := ball.firstMovesOf(p); spent < delta {
+						ahead++
+					} else {
+						behind++
+					}
+				}
+				checkBall(t, s, ball, v, p, delta)
+			}
+		}
+		if ahead < 10 || behind < 10 {
+			t.Errorf("%s: only %d rows had a head start, and %d were refused one", name, ahead, behind)
+		}
+	}
+}

@@ -12,12 +12,23 @@ const (
 const dualCost = 8
 
 // spendByScanning starts with entry k, whose rate is the best. While it runs, rates holds
-// the rate of each entry's next move.
-func (b *Ball) spendByScanning(p Row, delta float64, k int) float64 {
+// the rate of each entry's next move. It also returns how many moves it made one by one.
+func (b *Ball) spendByScanning(p Row, delta float64, k int) (rise float64, made int) {
 	var reached [shortRow]int32
 	var moved [shortRow]uint8
-	rise, left, count := 0.0, delta, 0
-	for range fewMoves {
+	left, count := delta, 0
+	if b.head.lead == enoughLead {
+		if gain, spent := b.firstMovesOf(p); spent < delta {
+			for k, s := range p.Columns {
+				if sum := &b.head.sums[s]; sum.next != s {
+					reached[k], b.rates[s], moved[count] = sum.next, b.moves[sum.next].rate, uint8(k)
+					count++
+				}
+			}
+			rise, left, k = gain, delta-spent, kernel.Greatest(b.rates, p.Columns)
+		}
+	}
+	for ; made < fewMoves; made++ {
 		s, place := p.Columns[k], reached[k]
 		if place == 0 {
 			place, moved[count] = s, uint8(k)
@@ -45,9 +56,9 @@ func (b *Ball) spendByScanning(p Row, delta float64, k int) float64 {
 		b.rates[s] = b.moves[s].rate
 	}
 	if left > 0 {
-		return b.spend(p, delta, 0)
+		return b.spend(p, delta, 0), made
 	}
-	return rise
+	return rise, made
 }
 
 // spend returns the rise, and records the plan that attains it. On a line a hull may have
