@@ -52,16 +52,3 @@ func (m *Matrix) DistinctRow(r int) (columns []int32, probabilities []float64) {
 	s := m.spans[r]
 	return m.indices[s.index : s.index+s.length], m.values[s.value : s.value+s.length]
 }
-
-// Export returns a copy of the matrix as shared sparse rows.
-func (m *Matrix) Export() Rows {
-	rows := Rows{Columns: m.Columns, RowOf: append([]int32(nil), m.RowOf...)}
-	for r := range m.spans {
-		columns, probabilities := m.DistinctRow(r)
-		for k, p := range probabilities {
-			rows.Add(int(columns[k]), p)
-		}
-		rows.EndRow()
-	}
-	return rows
-}

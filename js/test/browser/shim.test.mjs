@@ -118,3 +118,16 @@ test("a large array is copied in turns, and a change to it meanwhile is an error
   });
   assert.deepEqual(seen, [6, "model.transitions"]);
 });
+
+test("a large tabulated model reaches the worker whole, in a call or a handle", async () => {
+  const page = await browser.newPage();
+  await page.goto(home.url);
+  const ends = await page.evaluate(async (script) => {
+    const { load, solve } = await import(script);
+    const states = 200_000;
+    const ring = { states, actions: 1, cost: (s) => s, transitions: (s) => [[(s + 1) % states, 1]], horizon: 2 };
+    const results = [await solve(ring), await solve(await load(ring))];
+    return results.map(({ value }) => [value[0][0], value[0][states - 2]]);
+  }, "/browser.js");
+  assert.deepEqual(ends, Array(2).fill([1, 399_997]));
+});
