@@ -47,7 +47,7 @@ func (p *plan) step(t int) {
 	if p.optimizer != nil {
 		copy(p.next, p.value)
 		p.optimizer.Step(p.model.Stage(t), p.next)
-		p.future = p.optimizer.Means
+		p.future = p.optimizer.Means()
 	}
 }
 

@@ -83,7 +83,7 @@ func TestProductsAgreeWithPlainLoops(t *testing.T) {
 		means, some, mass, pushed := make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]float64, columns)
 		m.Means(means, vectors[0], nil)
 		set := m.NewRowSet()
-		set.AddRange(0, (len(dense)+1)/2)
+		set.AddStates([]int32{0}, (len(dense)+1)/2)
 		m.MeansIn(some, vectors[0], set, nil)
 		total := 0.0
 		for i, row := range dense {
@@ -124,7 +124,7 @@ func TestProductsOverManyStretches(t *testing.T) {
 	v, quads, set := normals(random, columns), make([]Quad, columns), m.NewRowSet()
 	Interleave(quads, 1, v, v, v, v)
 	for i := 0; i < count; i += 7 {
-		set.AddRange(i, 1)
+		set.AddStates([]int32{int32(i)}, 1)
 	}
 	means, some, quadMeans := make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]Quad, m.Distinct())
 	m.Means(means, v, nil)

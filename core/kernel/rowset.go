@@ -3,6 +3,7 @@ package kernel
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // RowSet is a set of a matrix's distinct rows, for products that need only some.
@@ -17,10 +18,13 @@ func (m *Matrix) NewRowSet() *RowSet {
 	return &RowSet{matrix: m, members: make([]uint64, (len(m.spans)+63)/64)}
 }
 
-// AddRange includes the distinct rows behind count rows of the matrix, from row first on.
-func (set *RowSet) AddRange(first, count int) {
-	for _, r := range set.matrix.RowOf[first : first+count] {
-		set.include(r)
+// AddStates includes the distinct rows behind rows s·width to (s+1)·width, for each s listed.
+func (set *RowSet) AddStates(states []int32, width int) {
+	rowOf := set.matrix.RowOf
+	for _, s := range states {
+		for _, r := range rowOf[int(s)*width:][:width] {
+			set.include(r)
+		}
 	}
 }
 
@@ -44,10 +48,12 @@ func (set *RowSet) sorted() []int32 {
 	for _, members := range set.members {
 		count += bits.OnesCount64(members)
 	}
-	set.list = slices.Grow(set.list[:0], count)
+	set.list = slices.Grow(set.list[:0], count)[:count]
+	out := offset(set.list, 0)
 	for k, members := range set.members {
 		for ; members != 0; members &= members - 1 {
-			set.list = append(set.list, int32(k<<6+bits.TrailingZeros64(members)))
+			*(*int32)(out) = int32(k<<6 + bits.TrailingZeros64(members))
+			out = unsafe.Add(out, 4)
 		}
 	}
 	return set.list

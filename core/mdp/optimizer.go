@@ -25,42 +25,29 @@ const PairsPerBlock = 1024
 //	Value(s) = min over a of Q(s,a),   Q = c + D next
 //
 // Policy(s) is the lowest-numbered action that ties with the best.
-//
-// It skips work by the test of Hastings and van Nunen. From one step to the
-// next on the same stage, an action gains at most γ·span(next − previous next)
-// on any other. So a state whose best action leads by more than those spans add
-// up to keeps that action, and only that row is multiplied.
 type Optimizer struct {
-	Value  []float64
-	Policy []int32
+	leads
+	Value []float64
 	// Surplus is Q(s, Policy(s)) − Value(s): 0, but for a near-tie.
 	Surplus []float64
 	// EveryRow asks Step to multiply all rows, so that Means is the whole of D next.
 	EveryRow bool
-	Means    kernel.RowMeans
-	// Strict lets only equal values tie. An iteration that took near ties would stall short of its fixed point.
-	Strict bool
 
 	dynamics *Dynamics
 	follower *Follower
 	unit     float64
-	stage    *Stage
-	previous []float64
-	lead     []float64
-	open     []int32 // The states whose best action is in doubt.
-
-	q, best, limit []float64
-	chosen         []int32
 }
 
 // NewOptimizer returns an Optimizer. unit is the model's Unit.
 func NewOptimizer(states int, discount, unit float64, pace *kernel.Pace) *Optimizer {
 	return &Optimizer{
-		Value: make([]float64, states), Policy: make([]int32, states), Surplus: make([]float64, states),
+		leads: newLeads(states, discount, pace), Value: make([]float64, states), Surplus: make([]float64, states),
 		dynamics: NewDynamics(discount, pace), unit: unit,
-		previous: make([]float64, states), lead: make([]float64, states), open: make([]int32, 0, states),
 	}
 }
+
+// Means returns D next, as of the last Step with EveryRow.
+func (o *Optimizer) Means() kernel.RowMeans { return o.means }
 
 // ReuseProducts lets Step reuse a product once the values are Steady.
 func (o *Optimizer) ReuseProducts() {
@@ -72,79 +59,44 @@ func (o *Optimizer) ReuseProducts() {
 
 // Step sets Value and Policy from the next values, which may be Value itself.
 func (o *Optimizer) Step(stage *Stage, next []float64) {
-	margin := (2*tieShare + 4*stage.P.Rounding()) * max(o.unit, stage.largestCost+kernel.MaxAbs(next))
-	o.findOpen(stage, next, margin)
+	size := kernel.MaxAbs(next)
+	doubt := 2 * tieShare * max(o.unit, stage.largestCost+size)
+	o.findOpen(o.open, stage, next, size, doubt)
 	// Where rows are shared, multiplying them all can be less work than listing those needed.
 	if o.EveryRow || 3*len(o.open) > 2*len(next) || stage.P.Entries() <= 2*len(o.open)*stage.Actions+4*len(next) {
-		o.Means = o.dynamics.Apply(stage.P, next)
+		o.means = o.dynamics.Apply(stage.P, next)
 		if len(o.open) < len(next) {
-			o.Means.AddChosen(o.Value, stage.Cost, o.Policy)
+			o.means.AddChosen(o.Value, stage.Cost, o.Policy)
 		}
 	} else {
 		if len(o.open) > 0 {
-			rows := o.dynamics.noRows(stage.P)
-			for _, s := range o.open {
-				rows.AddRange(int(s)*stage.Actions, stage.Actions)
-			}
-			o.Means = o.dynamics.applyIn(stage.P, next, rows)
+			o.means = o.dynamics.applyIn(stage.P, next, o.withOpenRows(o.dynamics.noRows(stage.P)))
 		}
-		if o.follower == nil {
-			o.follower = NewFollower(len(next), o.dynamics.discount, o.dynamics.pace)
-			if o.dynamics.steady != nil {
-				o.follower.ReuseProducts()
-			}
-		}
-		o.follower.Apply(stage, next, o.Policy)
-		kernel.Add(o.Value, o.follower.Cost, o.follower.Future)
+		o.follow(next)
 	}
-	block := max(1, PairsPerBlock/stage.Actions)
-	for from := 0; from < len(o.open); from += block {
-		o.compare(o.open[from:min(from+block, len(o.open))], margin)
-	}
+	o.weigh(o.Value)
+	o.pace.Blocks(len(o.open), len(o.open)*stage.Actions, func(from, to int) { o.breakTies(o.open[from:to], doubt) })
 }
 
-func (o *Optimizer) findOpen(stage *Stage, next []float64, margin float64) {
-	if stage == o.stage {
-		least, greatest := kernel.RangeOfChange(next, o.previous)
-		o.open = kernel.Drain(o.open, o.lead, o.dynamics.discount*(greatest-least), margin)
-	} else {
-		clear(o.lead)
-		o.stage, o.open = stage, kernel.Drain(o.open, o.lead, 0, margin)
+// follow sets Value as if every state kept its action.
+func (o *Optimizer) follow(next []float64) {
+	if o.follower == nil {
+		o.follower = NewFollower(len(next), o.Discount, o.pace)
+		if o.dynamics.steady != nil {
+			o.follower.ReuseProducts()
+		}
 	}
-	copy(o.previous, next)
+	o.follower.Apply(o.stage, next, o.Policy)
+	kernel.Add(o.Value, o.follower.Cost, o.follower.Future)
 }
 
-// compare weighs every action of the given states.
-func (o *Optimizer) compare(states []int32, margin float64) {
-	actions, count := o.stage.Actions, len(states)
-	o.q, o.best, o.limit, o.chosen = Resize(o.q, count*actions), Resize(o.best, count), Resize(o.limit, count), Resize(o.chosen, count)
-	for k := 0; k < count; {
-		run := 1
-		if int(states[count-1]-states[k]) == count-1-k {
-			run = count - k
-		}
-		first := int(states[k]) * actions
-		o.Means.AddTo(o.q[k*actions:(k+run)*actions], o.stage.Cost[first:first+run*actions], first)
-		k += run
-	}
-	kernel.RowMin(o.best, o.q)
-	if o.Strict {
-		copy(o.limit, o.best)
-	} else {
-		for k, best := range o.best {
-			o.limit[k] = best + TieTolerance(best, o.unit)
+// breakTies moves each state to the lowest action that ties. One that moves has too small a lead to be skipped next time.
+func (o *Optimizer) breakTies(states []int32, doubt float64) {
+	for _, s := range states {
+		if o.Surplus[s] = 0; o.lead[s] <= doubt && o.Policy[s] > 0 {
+			best := o.Value[s]
+			o.Policy[s], o.Surplus[s] = o.firstAtMost(int(s), best+TieTolerance(best, o.unit))
+			o.Surplus[s], o.lead[s] = o.Surplus[s]-best, 0
 		}
 	}
-	kernel.FirstAtMost(o.chosen, o.q, o.limit)
-	for k, s := range states {
-		at := k*actions + int(o.chosen[k])
-		o.Value[s], o.Policy[s], o.Surplus[s] = o.best[k], o.chosen[k], o.q[at]-o.best[k]
-		o.limit[k], o.q[at] = o.q[at], math.Inf(1)
-	}
-	runnerUp, taken := o.best, o.limit
-	kernel.RowMin(runnerUp, o.q)
-	for k, s := range states {
-		o.lead[s] = runnerUp[k] - taken[k] - margin
-	}
-	o.dynamics.pace.Spend(2*len(o.q) + 10*count)
 }
