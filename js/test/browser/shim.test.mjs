@@ -111,12 +111,41 @@ test("a large array is copied in turns, and a change to it meanwhile is an error
     const transitions = new Float64Array(states * states);
     for (let s = 0; s < states; s++) transitions[s * states + s] = 1;
     const model = { cost: new Float64Array(states).fill(2), transitions, horizon: 3 };
-    const { value } = await solve(model);
-    const pending = solve(model);
-    transitions.set([1, 0], transitions.length - 2);
-    return [value[0][states - 1], await pending.catch(({ path }) => path)];
+    // The page copies for as long as it has time, so the clock is set: racing in one call, and still in another.
+    const solveAtPace = (millisecondsPerLook) => {
+      let time = 0;
+      performance.now = () => (time += millisecondsPerLook);
+      const pending = solve(model);
+      delete performance.now;
+      return pending.then(({ value }) => value[0][states - 1]).catch(({ path }) => path);
+    };
+    const changedMeanwhile = async (pending) => {
+      transitions.set([3, 3], transitions.length - 2);
+      const outcome = await pending;
+      transitions.set([0, 1], transitions.length - 2);
+      return outcome;
+    };
+    return [await solveAtPace(100), await changedMeanwhile(solveAtPace(100)), await changedMeanwhile(solveAtPace(0))];
   });
-  assert.deepEqual(seen, [6, "model.transitions"]);
+  assert.deepEqual(seen, [6, "model.transitions", 6]);
+});
+
+test("calls that reuse each other's buffers see only their own input", async () => {
+  const page = await browser.newPage();
+  await page.goto(home.url);
+  const seen = await page.evaluate(async () => {
+    const { load, solve } = await import("/browser.js");
+    const staying = (states, cost) => {
+      const transitions = new Float64Array(states * states);
+      for (let s = 0; s < states; s++) transitions[s * states + s] = 1;
+      return { cost: new Float64Array(states).fill(cost), transitions, horizon: 2 };
+    };
+    const last = async (model) => (await solve(model)).value[0].at(-1);
+    const first = await last(staying(200, 1));
+    const handle = await load(staying(199, 2));
+    return [first, ...(await Promise.all([staying(198, 3), staying(200, 4), handle].map(last))), await last(handle)];
+  });
+  assert.deepEqual(seen, [2, 6, 8, 4, 4]);
 });
 
 test("a large tabulated model reaches the worker whole, in a call or a handle", async () => {
