@@ -13,10 +13,10 @@ type block struct {
 	*mismatch
 	t, from, to int
 	stage       *mdp.Stage
-	// p and cost have an entry for every state's places, and the block's begin at first.
-	p     *kernel.Matrix
-	cost  []float64
-	first int
+	// The block's places begin at entry first of cost, and at row firstRow of p.
+	cost            []float64
+	p               *kernel.Matrix
+	first, firstRow int
 
 	delta                  []float64
 	beta, masked, recorded []float64
@@ -37,7 +37,7 @@ func (b *block) advance() bool {
 	b.minima, b.whole = mdp.Resize(b.minima, b.to-b.from), false
 	if l := b.shortlist; l != nil {
 		first, end := int(l.start[b.from]), int(l.start[b.to])
-		b.first, b.delta = first, mdp.Resize(b.delta, end-first)
+		b.first, b.firstRow, b.delta = first, first, mdp.Resize(b.delta, end-first)
 		kernel.Difference(b.delta, l.cost[first:end], b.future(laneValue), first, l.costHat[first:end], l.futureHat, first)
 	} else {
 		b.fill()
@@ -53,7 +53,13 @@ func (b *block) advance() bool {
 // fill finds Δ at every pair of the block.
 func (b *block) fill() {
 	actions, pairs := b.stage.Actions, (b.to-b.from)*b.stage.Actions
-	b.first = b.from * actions
+	b.first, b.firstRow = b.from*actions, b.from*actions
+	if b.windowed {
+		if b.window.Cover(b.stage.P, b.first, b.first+pairs) {
+			b.multiply(&b.window.Matrix)
+		}
+		b.p, b.firstRow = &b.window.Matrix, b.first-b.window.First
+	}
 	b.delta, b.beta, b.masked = mdp.Resize(b.delta, pairs), mdp.Resize(b.beta, pairs), mdp.Resize(b.masked, pairs)
 	hat, run := b.Approximate.Stage(b.t), actions
 	if b.Map.IsIdentity() {
@@ -62,7 +68,7 @@ func (b *block) fill() {
 	for k := 0; k < pairs; k += run {
 		first := b.first + k
 		firstHat := int(b.Map.Of[first/actions]) * actions
-		kernel.Difference(b.delta[k:k+run], b.cost[first:first+run], b.future(laneValue), first, hat.Cost[firstHat:firstHat+run], b.plan.future, firstHat)
+		kernel.Difference(b.delta[k:k+run], b.cost[first:first+run], b.future(laneValue), b.firstRow+k, hat.Cost[firstHat:firstHat+run], b.plan.future, firstHat)
 	}
 	if inexact := b.policy != nil && b.plan.accuracy > 0; inexact || hat.Restricted() {
 		for s := b.from; s < b.to; s++ {
@@ -81,7 +87,7 @@ func (b *block) fill() {
 
 // anchored returns Δ at a place of state s, with V̂ for Q̂.
 func (b *block) anchored(s, at int) float64 {
-	return b.cost[at] + b.future(laneValue).At(at) - b.plan.value[b.Map.Of[s]]
+	return b.cost[at] + b.future(laneValue).At(at-b.first+b.firstRow) - b.plan.value[b.Map.Of[s]]
 }
 
 func (b *block) anchorPolicy(s int) {
@@ -98,7 +104,7 @@ func (b *block) future(lane int) kernel.RowMeans { return b.p.GatherLane(b.means
 
 // plus returns table + D_t α_{t+1}, for the α in a lane. It is good until the next call.
 func (b *block) plus(table []float64, lane int) []float64 {
-	b.future(lane).AddTo(b.beta, table, b.first)
+	b.future(lane).AddTo(b.beta, table, b.firstRow)
 	return b.beta
 }
 
@@ -113,7 +119,7 @@ func (b *block) envelope(withPolicy bool) [][2]float64 {
 	case b.shortlist != nil:
 		kernel.ListEnvelope(b.minima, b.delta, b.shortlist.start[b.from:b.to+1], b.future(laneLower))
 	default:
-		kernel.Envelope(b.minima, b.amongCandidates(b.delta, withPolicy), b.future(laneLower), b.first)
+		kernel.Envelope(b.minima, b.amongCandidates(b.delta, withPolicy), b.future(laneLower), b.firstRow)
 	}
 	b.whole = b.candidates == nil
 	return b.minima
@@ -121,7 +127,7 @@ func (b *block) envelope(withPolicy bool) [][2]float64 {
 
 // atPolicy sets dst to [Δ + D_t α_{t+1}](s, π̂(s)) on a full block, for the α in a lane.
 func (b *block) atPolicy(dst []float64, lane int) {
-	actions, future, first, delta := b.stage.Actions, b.future(lane), b.first, b.delta
+	actions, future, first, delta := b.stage.Actions, b.future(lane), b.firstRow, b.delta
 	dst = dst[b.from:b.to]
 	for k, a := range b.policy[b.from:b.to] {
 		pair := k*actions + int(a)

@@ -32,7 +32,7 @@ type drift struct {
 func newDrift(m *mismatch) *drift {
 	truth, hat := m.Truth, m.Approximate
 	if len(truth.Stages) > 1 || len(hat.Stages) > 1 || !slices.Equal(m.Lower, hat.Stages) ||
-		truth.Horizon <= fewestStages+2 || truth.Actions < 3 || truth.States*truth.Actions < mdp.PairsPerBlock {
+		truth.Horizon <= shortRun || truth.Actions < 3 || truth.States*truth.Actions < mdp.PairsPerBlock {
 		return nil
 	}
 	variation := 1.0

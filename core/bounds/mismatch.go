@@ -16,6 +16,9 @@ const (
 	laneAbsolute // Holds −αᵃ, so that its maximum is a minimum like α⁻'s.
 )
 
+// shortRun is a horizon too short for a whole product to be worth keeping, to reuse or to make a shortlist from.
+const shortRun = fewestStages + 2
+
 // mismatch is the one-step error of Lemma 6.3, a block of states at a time:
 //
 //	Δ_t(s,a) = c_t(s,a) + D_t(V̂_{t+1}∘φ)(s,a) − Q̂_t(φ(s),a)
@@ -42,6 +45,9 @@ type mismatch struct {
 	next, means   []kernel.Quad
 	steady        mdp.Steady
 	block         block
+	// windowed says that means is of the window alone, which moves with the block.
+	windowed bool
+	window   kernel.Window
 }
 
 func newMismatch(pair *abstraction.Pair, approximate *plan, policy []int32, pace *kernel.Pace) *mismatch {
@@ -81,18 +87,29 @@ func (m *mismatch) sweep(t int, upper, lower, absolute []float64, visit func(b *
 		value = m.lifted
 	}
 	upper, lower, absolute = orZeros(upper), orZeros(lower), orZeros(absolute)
-	if shifts, reusable := m.steady.Shifts(b.p, value, upper, lower, absolute); reusable {
+	steady := &m.steady
+	if m.windowed = m.Truth.Horizon <= shortRun && b.p.HasWindows(); m.windowed {
+		m.window.Empty()
+		steady.Forget()
+		steady = nil
+	}
+	if shifts, reusable := steady.Shifts(b.p, value, upper, lower, absolute); reusable {
 		kernel.ShiftQuads(m.means, m.Truth.Discount, shifts)
 	} else {
 		m.next = mdp.Resize(m.next, len(value))
-		kernel.Interleave(m.next, m.Truth.Discount, value, upper, lower, absolute)
-		m.means = mdp.Resize(m.means, b.p.Distinct())
-		b.p.QuadMeans(m.means, m.next, m.pace)
+		if kernel.Interleave(m.next, m.Truth.Discount, value, upper, lower, absolute); !m.windowed {
+			m.multiply(b.p)
+		}
 	}
 	for b.rewind(); b.advance(); {
 		visit(b)
 		m.pace.Spend(4 * len(b.delta))
 	}
+}
+
+func (m *mismatch) multiply(p *kernel.Matrix) {
+	m.means = mdp.Resize(m.means, p.Distinct())
+	p.QuadMeans(m.means, m.next, m.pace)
 }
 
 // table returns the whole of Δ with no horizon.

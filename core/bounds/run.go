@@ -200,7 +200,7 @@ func (r *run) stepWithTruth(t int, details *Details) {
 		if details.OptimalBeta.Keeps(t) {
 			// Proposition 6.4: β* = Δ + D α*.
 			for k, delta := range b.delta {
-				b.beta[k] = delta + r.optimum.future.At(b.first+k) - b.future(laneValue).At(b.first+k)
+				b.beta[k] = delta + r.optimum.future.At(b.first+k) - b.future(laneValue).At(b.firstRow+k)
 			}
 			b.record(details.OptimalBeta, b.beta)
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"mdpbounds/core/abstraction"
+	"mdpbounds/core/kernel"
 	"mdpbounds/core/mdp"
 )
 
@@ -216,4 +217,43 @@ func TestReusedProductsMatchTheFormulas(t *testing.T) {
 	expectClose(t, "α⁺", r.Alpha.Upper.Data, upper, 1e-11)
 	expectClose(t, "α⁻", r.Alpha.Lower.Data, lower, 1e-11)
 	expectClose(t, "absolute", r.table(Absolute).Data, times(2, size), 1e-11)
+}
+
+// A short horizon takes the true model's products a window at a time, and a long one takes them whole.
+func TestWindowsChangeNothing(t *testing.T) {
+	for _, actions := range []int{3, 5000, 20_000} {
+		random, states := rand.New(rand.NewPCG(9, uint64(actions))), 3+50_000/actions
+		draw := func() *mdp.Model {
+			rows := kernel.Rows{Columns: states}
+			cost := tabulate(states*actions, func(int) float64 {
+				rows.Add(0, random.Float64())
+				for range 1 + random.IntN(4) {
+					rows.Add(1+random.IntN(states-1), random.Float64())
+				}
+				rows.EndRow()
+				return random.Float64()
+			})
+			stage := mdp.StageSpec{Costs: &mdp.Costs{Pairs: cost}, Transitions: &mdp.Transitions{Rows: rows}}
+			return must(mdp.New(mdp.Spec{States: states, Actions: actions, Horizon: 1, Discount: 0.9, Normalize: true, Stages: []mdp.StageSpec{stage}}, nil))(t)
+		}
+		truth, hat, options := draw(), draw(), defaults()
+		options.Details = true
+		lastStages := func(horizon int) (tables []float64, windowed bool) {
+			truth.Horizon, hat.Horizon = horizon, horizon
+			r := must(start(must(abstraction.Supplied(truth, hat, abstraction.Identity(states), nil))(t), fromTruth, options))(t)
+			for stage := horizon - 1; stage >= horizon-3 && r.step(stage) == nil; stage-- {
+				d := r.result.Details
+				for _, table := range []Table{r.result.Alpha.Upper, r.result.Alpha.Lower, r.result.table(Absolute), d.Mismatch, d.Beta.Upper, d.OptimalBeta} {
+					tables = append(tables, table.Row(stage)...)
+				}
+			}
+			return tables, r.mismatch.windowed
+		}
+		got, inWindows := lastStages(3)
+		want, alsoInWindows := lastStages(shortRun + 1)
+		if !inWindows || alsoInWindows || len(got) == 0 {
+			t.Fatalf("%d actions: windows were used in %v and %v", actions, inWindows, alsoInWindows)
+		}
+		expectClose(t, "the tables", got, want, 0)
+	}
 }

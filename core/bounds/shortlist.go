@@ -27,7 +27,7 @@ type shortlist struct {
 func (b *block) shortfalls() []float64 {
 	actions, largest := b.stage.Actions, kernel.MaxAbs(b.delta)
 	for k, minima := range b.envelope(false) {
-		row, rowOf := b.beta[k*actions:][:actions], b.p.RowOf[b.first+k*actions:][:actions]
+		row, rowOf := b.beta[k*actions:][:actions], b.p.RowOf[b.firstRow+k*actions:][:actions]
 		for a, delta := range b.delta[k*actions:][:actions] {
 			next, size := &b.means[rowOf[a]], math.Abs(delta)
 			row[a] = delta + next[laneLower] - minima[0]

@@ -9,7 +9,7 @@ type Quad [4]float64
 func (m *Matrix) QuadMeans(dst, v []Quad, pace *Pace) {
 	need(len(dst) == len(m.spans) && len(v) == m.Columns)
 	values, indices, x := offset(m.values, 0), offset(m.indices, 0), offset(v, 0)
-	if allZero(unsafe.Slice((*float64)(x), 4*len(v))) {
+	if m.entries >= 4*len(v) && allZero(unsafe.Slice((*float64)(x), 4*len(v))) {
 		clear(dst)
 		return
 	}
