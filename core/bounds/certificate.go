@@ -43,10 +43,11 @@ func CheckCertificate(pair *abstraction.Pair, certificate Sides, options Options
 		}
 	}
 	options.Details = true // Every Q* is needed, to know all the optimal actions.
-	s, err := newSetting(pair, options, true, true)
+	s, err := newSetting(pair, options, true)
 	if err != nil {
 		return nil, err
 	}
+	s.solveTruth(options)
 	m := newMismatch(pair, s.plan, s.policy, options.Pace)
 	e, required := m.terminalError(), make([]float64, truth.States)
 	err = backward(truth, options.Pace, func(t int) (failure error) {

@@ -40,10 +40,9 @@ func start(pair *abstraction.Pair, names []Name, options Options) (r *run, err e
 	if err = r.checkInitial(); err != nil {
 		return nil, err
 	}
-	solved := pair.Truth != nil && options.Exact
 	partlyAllowed := pair.Lower != nil && !slices.Equal(pair.Lower, pair.Approximate.Stages)
 	everyRow := r.wants(fromTruth...) || options.Details || partlyAllowed
-	if r.setting, err = newSetting(pair, options, everyRow, solved); err != nil {
+	if r.setting, err = newSetting(pair, options, everyRow); err != nil {
 		return nil, err
 	}
 	options.Pace.Report(0.2 * setUpShare(pair.Approximate))
@@ -58,13 +57,16 @@ func start(pair *abstraction.Pair, names []Name, options Options) (r *run, err e
 			r.drift = newDrift(r.mismatch)
 		}
 	}
+	r.startRecursions()
+	// With no horizon those have just needed the most memory, so the true model comes after.
+	solved := pair.Truth != nil && options.Exact
 	if solved || (r.drift != nil && r.wants(Signed)) {
 		r.followed = newEvaluation(pair.Truth, r.policy, options.Pace)
 	}
 	if solved {
+		r.solveTruth(options)
 		r.exact = newExact(r.optimum, r.followed, options.Details, options.Pace)
 	}
-	r.startRecursions()
 	r.allocate()
 	return r, nil
 }

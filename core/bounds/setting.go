@@ -22,7 +22,7 @@ type setting struct {
 	unit     float64
 }
 
-func newSetting(pair *abstraction.Pair, options Options, everyRow, solveTruth bool) (*setting, error) {
+func newSetting(pair *abstraction.Pair, options Options, everyRow bool) (*setting, error) {
 	if err := checkDiscount(pair.Approximate); err != nil {
 		return nil, err
 	}
@@ -46,11 +46,17 @@ func newSetting(pair *abstraction.Pair, options Options, everyRow, solveTruth bo
 		s.plan.optimizer.ReuseProducts()
 	}
 	abstraction.Lift(pair.Map, s.policy, s.plan.policy)
-	if solveTruth || candidates.Optimal {
-		s.optimum = newPlan(pair.Truth, options.Details || candidates.Stages != nil, exactTolerance, options.Pace)
-		s.unit = pair.Truth.Unit()
+	if candidates.Optimal {
+		s.solveTruth(options)
 	}
 	return s, nil
+}
+
+// solveTruth starts the true model's plan, unless that has been done.
+func (s *setting) solveTruth(options Options) {
+	if truth := s.pair.Truth; s.optimum == nil {
+		s.optimum, s.unit = newPlan(truth, options.Details || s.candidates.Stages != nil, exactTolerance, options.Pace), truth.Unit()
+	}
 }
 
 func (s *setting) candidatesAt(t int) *ActionSets { return s.candidates.at(t, s.optimum, s.counting) }

@@ -60,8 +60,8 @@ func readSpec(value wire.Value) (mdp.Spec, error) {
 
 func readRows(value wire.Value, columns int) kernel.Rows {
 	return kernel.Rows{
-		Columns: columns, Offsets: value.Get("indptr").Ints(), Indices: value.Get("indices").Ints(),
-		Values: value.Get("data").Floats(), RowOf: value.Get("rowOf").Ints(),
+		Columns: columns, Offsets: value.Take("indptr").Ints(), Indices: value.Take("indices").Ints(),
+		Values: value.Take("data").Floats(), RowOf: value.Take("rowOf").Ints(),
 	}
 }
 

@@ -8,7 +8,7 @@ var ErrMalformed = errors.New("the request is malformed")
 // deepest is far more nesting than any request has.
 const deepest = 32
 
-// Decode reads a message whose tape is the last array of floats.
+// Decode reads a message whose tape is the last array of floats, and uses it up.
 func Decode(arrays Arrays) (Value, error) {
 	last := len(arrays.Floats) - 1
 	if last < 0 {
@@ -35,7 +35,9 @@ func take[T any](d *decoder, queue *[]T) (item T) {
 		d.failed = true
 		return item
 	}
-	item, *queue = (*queue)[0], (*queue)[1:]
+	// Its place is cleared, so that an array can be freed once its reader has done with it.
+	item, (*queue)[0] = (*queue)[0], item
+	*queue = (*queue)[1:]
 	return item
 }
 

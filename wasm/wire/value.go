@@ -11,14 +11,29 @@ func as[T any](v Value) T {
 
 // Get returns a field of an object.
 func (v Value) Get(key string) Value {
+	if field := v.field(key); field != nil {
+		return Value{*field}
+	}
+	return Value{}
+}
+
+// Take is Get for a large field that is read once. It leaves the object without it, so that it can be freed.
+func (v Value) Take(key string) (taken Value) {
+	if field := v.field(key); field != nil {
+		taken.value, *field = *field, nil
+	}
+	return taken
+}
+
+func (v Value) field(key string) *any {
 	if object := as[*Object](v); object != nil {
 		for i, name := range object.keys {
 			if name == key {
-				return Value{object.values[i]}
+				return &object.values[i]
 			}
 		}
 	}
-	return Value{}
+	return nil
 }
 
 // Given says whether the value is there.
