@@ -188,6 +188,28 @@ func TestWorkOnALineGrowsWithItsPoints(t *testing.T) {
 	}
 }
 
+func TestWorkOnAWalkGrowsWithItsStates(t *testing.T) {
+	workFor := func(n int) (work int) {
+		rows, options := kernel.Rows{Columns: n}, defaults()
+		for x := range n {
+			for y := max(0, x-2); y < min(n, x+3); y++ {
+				rows.Add(y, 1)
+			}
+			rows.EndRow()
+		}
+		walk, _ := kernel.New(rows, kernel.Options{Normalize: true}, nil)
+		options.Pace = kernel.NewPace(func(float64) { work++ })
+		source, target := tabulate(n, func(int) float64 { return 1 }), tabulate(n, func(x int) float64 { return 1 + 4*float64(x)/float64(n*n) })
+		if r := solve(t, Problem{Chain{walk}, n, 3, scaled(source), scaled(target)}, options); r.Status != Converged {
+			t.Errorf("%d states: %s, with residual %g", n, r.Status, r.Residual)
+		}
+		return work
+	}
+	if small, large := workFor(2500), workFor(10_000); large > 6*small {
+		t.Errorf("four times the states take the work from %d to %d", small, large)
+	}
+}
+
 func TestGentleStepsShareTheirWeights(t *testing.T) {
 	const horizon = 12
 	points := line(1200)

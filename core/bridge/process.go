@@ -19,8 +19,10 @@ type process struct {
 	// place is its number for each of the user's states, or nil if they agree.
 	place []int32
 	// line holds the states' positions, in order from 0, if they lie on one.
-	line  []float64
-	steps product
+	line []float64
+	// uneven says that the moves along it may differ in any way from state to state.
+	uneven bool
+	steps  product
 	// leap, if not empty, is the product of all the steps in a form that is cheaper to apply.
 	leap product
 	// row returns log K_t(x,·), up to a constant. It writes to logs, which has room for every state.

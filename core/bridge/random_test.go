@@ -51,6 +51,19 @@ func nastyChain(random *rand.Rand, largest int) example {
 	return chainExample(stages, horizon, nastyWeights(random, n), nastyWeights(random, n))
 }
 
+// nastyWalk moves only a state or two, so that its states count as a line.
+func nastyWalk(random *rand.Rand) example {
+	n, reach := 150+random.IntN(150), 1+random.IntN(2)
+	rows := tabulate(n, func(x int) []float64 {
+		row := make([]float64, n)
+		for k, weight := range nastyWeights(random, 2*reach+1) {
+			row[min(n-1, max(0, x+k-reach))] += weight
+		}
+		return row
+	})
+	return chainExample([][][]float64{rows}, 1+random.IntN(5), nastyWeights(random, n), nastyWeights(random, n))
+}
+
 // aimAtEdge makes the target the end of a law that uses only some of the reference's moves.
 func (e *example) aimAtEdge(random *rand.Rand) {
 	law := e.Source
@@ -108,6 +121,15 @@ func TestTargetsOnTheEdgeConverge(t *testing.T) {
 		e.aimAtEdge(random)
 		e.converges(t, defaults())
 	})
+}
+
+func TestWalksConverge(t *testing.T) {
+	for seed := range uint64(20) {
+		random := rand.New(rand.NewPCG(seed, 5))
+		e := nastyWalk(random)
+		e.aimAtEdge(random)
+		e.converges(t, defaults())
+	}
 }
 
 func TestEveryTargetIsReachedOrProvedUnreachable(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"mdpbounds/core/kernel"
+	"mdpbounds/core/newton"
 )
 
 // springs stands in for the curvature H = ρ_T (1 + λ − M) on a line. Where the noise is narrow,
@@ -14,6 +15,16 @@ import (
 type springs struct {
 	// The springs' matrix is (I − Sᵀ) D (I − S), where S has shares above its diagonal and D has pivots.
 	shares, pivots []float64
+}
+
+// These are how many plain products a solve may take before springs are fitted, for it and all later ones.
+const evenPatience, unevenPatience = 12, 100
+
+func (p *process) patience() int {
+	if p.uneven {
+		return unevenPatience
+	}
+	return evenPatience
 }
 
 // fitSprings makes the springs that resist an even stretch of the line just as H does. They are then at least as stiff as H.
@@ -66,4 +77,23 @@ func (p *springs) relax(dst, force []float64, pace *kernel.Pace) {
 		dst[y] += p.shares[y] * dst[y+1]
 	}
 	pace.Spend(8 * len(dst))
+}
+
+// solveWithSprings goes on with the linear solve of findBend. A chain may be too uneven for springs, and then gives them up.
+func (s *solver) solveWithSprings(curvature, unweight newton.Operator, solved func() bool) {
+	most := mostProducts
+	if s.uneven {
+		most = unevenPatience
+	}
+	s.fitSprings(curvature)
+	s.conjugate.Solve(s.bend, s.unsolved, curvature, func(dst, v []float64) {
+		s.springs.relax(dst, v, s.work.pace)
+		unweight(s.scratch, v)
+		kernel.Add(dst, dst, s.scratch)
+	}, most, solved)
+	if s.uneven && !solved() {
+		s.line = nil
+		clear(s.bend)
+		kernel.Multiply(s.unsolved, s.ratio, s.weight)
+	}
 }

@@ -12,8 +12,6 @@ const (
 	firstCaution, leastCaution, mostCaution = 0.1, 1e-8, 1e3
 	// mostProducts ends a linear solve that is taking too long. The step is then shorter, but as safe.
 	mostProducts = 1000
-	// plainProducts is how many a solve on a line may take before springs are fitted, for it and all later ones.
-	plainProducts = 12
 )
 
 // stepper is what one step leaves to the next, and its workspace.
@@ -89,15 +87,11 @@ func (s *solver) findBend(tolerance float64) {
 		unweight(s.scratch, s.unsolved)
 		return kernel.Dot(s.scratch, s.unsolved) <= goal*goal
 	}
+	if s.line != nil && (s.springs != nil || s.conjugate.Solve(d, s.unsolved, curvature, unweight, s.patience(), solved) == s.patience()) {
+		s.solveWithSprings(curvature, unweight, solved)
+	}
 	if s.line == nil {
 		s.conjugate.Solve(d, s.unsolved, curvature, unweight, mostProducts, solved)
-	} else if s.springs != nil || s.conjugate.Solve(d, s.unsolved, curvature, unweight, plainProducts, solved) == plainProducts {
-		s.fitSprings(curvature)
-		s.conjugate.Solve(d, s.unsolved, curvature, func(dst, v []float64) {
-			s.springs.relax(dst, v, s.work.pace)
-			unweight(s.scratch, v)
-			kernel.Add(dst, dst, s.scratch)
-		}, mostProducts, solved)
 	}
 	// With what is left unsolved, this is M d / (1 + λ) even at states too light to have been noticed.
 	unweight(s.scratch, s.unsolved)

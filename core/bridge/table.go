@@ -25,7 +25,27 @@ func (c Chain) prepare(horizon int, pace *kernel.Pace) (*process, error) {
 		pace.Spend(200)
 	}
 	slices.Reverse(p.steps.backward)
+	p.line, p.uneven = c.line(pace), true
 	return p, nil
+}
+
+// line returns the states' numbers as their positions, if every move is short beside them, as in a queue or a walk.
+func (c Chain) line(pace *kernel.Pace) []float64 {
+	const shortestLine = 16 // In the longest moves.
+	states := c[0].Columns
+	for t, m := range c {
+		for x := 0; x < states && (t == 0 || m != c[t-1]); x++ {
+			if columns, _ := m.Row(x); shortestLine*max(1, x-int(columns[0]), int(columns[len(columns)-1])-x) > states {
+				return nil
+			}
+			pace.Spend(10)
+		}
+	}
+	positions := make([]float64, states)
+	for x := range positions {
+		positions[x] = float64(x)
+	}
+	return positions
 }
 
 func (c Chain) row(t, x int, logs []float64) ([]int32, []float64) {
