@@ -95,14 +95,16 @@ func (a *ascent) step(enough float64) {
 		a.mass[s] = max(reached, a.target[s]) + negligible/float64(len(a.g))
 		a.weights[s] = a.pull + brake + a.damping*a.mass[s]
 	}
-	a.preconditioner.prepare(a.weights, a.curvature)
 	clear(a.direction)
 	copy(a.left, a.slope)
 	aim, tailAim := max(leftOver*sumAbs(a.slope), enough), tailLeftOver*a.worstShare()
-	steps := a.solver.Solve(a.direction, a.left, a.damped, a.preconditioner.apply, mostProducts, func() bool {
-		return sumAbs(a.left) <= aim && (a.pull > 0 || a.worstShare() <= tailAim)
-	})
-	a.preconditioner.charge(steps)
+	solved := func() bool { return sumAbs(a.left) <= aim && (a.pull > 0 || a.worstShare() <= tailAim) }
+	for again := true; again; {
+		allowed := a.preconditioner.prepare(a.weights, a.curvature)
+		steps := a.solver.Solve(a.direction, a.left, a.damped, a.preconditioner.apply, allowed, solved)
+		a.preconditioner.charge(steps)
+		again = steps == allowed && allowed < mostProducts
+	}
 
 	copy(a.start, a.offset)
 	noise := 10 * a.rounding() * (1 + kernel.MaxAbs(a.offset))

@@ -105,14 +105,24 @@ func (p *preconditioner) envelope(kind guess) (first []int32, assembly float64) 
 	return first, assembly
 }
 
-// prepare chooses a guess at H + diag(damping), and factors it.
-func (p *preconditioner) prepare(damping []float64, weights mdp.Staged[float64]) {
+// prepare chooses a guess at H + diag(damping), and factors it. It returns the steps that the solve may take.
+func (p *preconditioner) prepare(damping []float64, weights mdp.Staged[float64]) (steps int) {
+	last := p.chosen
 	p.chosen = diagonal
 	for kind := range guesses {
 		if p.spent[kind] < p.spent[p.chosen] {
 			p.chosen = kind
 		}
 	}
+	p.factor(damping, weights)
+	if p.chosen >= last {
+		return mostProducts
+	}
+	// A simpler guess was cheap on an easier solve. It has its turn only until it has cost twice as much as the last.
+	return int(min(mostProducts, 1+2*p.spent[last]/p.stride[p.chosen]))
+}
+
+func (p *preconditioner) factor(damping []float64, weights mdp.Staged[float64]) {
 	if p.chosen == diagonal {
 		copy(p.scale, damping)
 		kernel.AddScaled(p.scale, 1, p.reached())
