@@ -3,7 +3,6 @@ package kernel
 import (
 	"math"
 	"math/bits"
-	"slices"
 )
 
 // sharesRows says whether a sample finds enough equal rows to repay a search of them all. By the birthday
@@ -65,9 +64,13 @@ func (b *builder) intern(batch []readRow, rowOf []int32) {
 func (b *builder) growSlots(coming int) {
 	old := b.slots
 	// New rows are expected to keep coming at the rate so far, which mostly makes this the only growth.
-	expected := (len(b.spans) + coming) * b.stored / b.seen
+	// But rows drawn from a pool of n repeat about seen²/2n times, and there are no more than the pool.
+	distinct := float64(len(b.spans) + coming)
+	seen := float64(b.seen)
+	pool := max(4*distinct, 1.5*seen*seen/(2*(seen-distinct)+1))
+	expected := int(min(pool, distinct*float64(b.stored)/seen))
 	b.slots = make([]uint64, max(2*len(old), 1<<bits.Len(uint(min(expected*4/3, 128*len(old))))))
-	b.spans = slices.Grow(b.spans, max(0, min(expected, 3*len(b.slots)/4)-len(b.spans)))
+	b.spans = append(make([]span, 0, max(len(b.spans), min(expected, 3*len(b.slots)/4))), b.spans...)
 	mask := uint64(len(b.slots) - 1)
 	for _, slot := range old {
 		if slot != 0 {
