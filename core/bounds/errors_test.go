@@ -251,3 +251,33 @@ func TestKeptGainsChangeNothing(t *testing.T) {
 	expectClose(t, "robust", kept.Least.Data, fresh.Least.Data, 1e-11)
 	expectClose(t, "L", kept.Interval.Lower.Data, fresh.Interval.Lower.Data, 1e-11)
 }
+
+// The rounding of the exact gap must not take away a proof that it is 0.
+func TestSolvingTheTruthLosesNoProof(t *testing.T) {
+	partlyProved := 0
+	for seed := range uint64(60) {
+		d := dice{rand.New(rand.NewPCG(seed, 13))}
+		truth := d.model(60, 3, 0, 0.95)
+		for _, row := range slices.Concat(truth.p[0]...) {
+			clear(row)
+			row[d.IntN(len(row))] = 1
+		}
+		hat := d.perturbed(truth, 0.05)
+		hat.p = truth.p
+		pair, options := must(abstraction.Supplied(truth.load(t), hat.load(t), abstraction.Identity(60), nil))(t), defaults()
+		options.Distance = ipm.TV
+		solved := must(Compute(pair, options))(t)
+		options.Exact = false
+		proved := must(Compute(pair, options))(t).ProvedOptimal.Data
+		if !slices.Equal(solved.ProvedOptimal.Data, proved) {
+			t.Fatalf("seed %d: %v are proved optimal, not %v", seed, solved.ProvedOptimal.Data, proved)
+		}
+		expectAtMost(t, "the gap", solved.Exact.Gap.Data, solved.Least.Data, 0)
+		if slices.Contains(proved, 0) && slices.Contains(proved, 1) {
+			partlyProved++
+		}
+	}
+	if partlyProved < 10 {
+		t.Errorf("only %d policies were proved optimal in part", partlyProved)
+	}
+}

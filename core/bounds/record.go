@@ -68,7 +68,6 @@ func (r *run) record(t int) {
 		putLifted(result.Details.Q, t, r.Map, func(q []float64, first int) { r.plan.future.AddTo(q, cost[first:][:len(q)], first) })
 	}
 	if exact := result.Exact; exact != nil {
-		exact.Gap.Set(t, r.exact.gap)
 		exact.OptimalValue.Set(t, r.optimum.value)
 		exact.OptimalPolicy.Set(t, r.optimum.policy)
 		exact.PolicyValue.Set(t, r.exact.policyValue)
@@ -77,6 +76,9 @@ func (r *run) record(t int) {
 	}
 	r.gatherProofs(t, value)
 	r.absorbRounding()
+	if r.exact != nil {
+		result.Exact.Gap.Set(t, r.exact.gap)
+	}
 	result.Interval.Upper.Set(t, r.high)
 	result.Interval.Lower.Set(t, r.low)
 	least := r.rows[0]
@@ -176,6 +178,12 @@ func (r *run) absorbRounding() {
 	noise := 1e4 * rounding * size
 	if m := r.Approximate; m.Horizon == 0 {
 		noise += 4 * r.options.Tolerance * max(m.Unit(), size)
+	}
+	// Where the robust bound proves a gap of 0, it is the gap's rounding that must give way.
+	for s, bound := range r.row(Robust) {
+		if bound == 0 && floor[s] <= noise {
+			floor[s] = 0
+		}
 	}
 	for _, chain := range chains {
 		below := floor
