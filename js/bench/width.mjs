@@ -26,7 +26,7 @@ export async function width({ seed, wanted }) {
   const heads = (host) => sizes.map((states) => `${host} ${figure(states)}`);
   printHead(
     "Width",
-    `Milliseconds by number of states, in Node and Chromium ${page.version}. The models are ${shape}, with ${actions} actions, ${successors} successors and ${horizon} stages. \`steer\` and \`bridge\` stop after 20 iterations. Each row has a new Node process, and its largest size is one call there. A row that takes ${mostSeconds} s is cut short as too slow, and that size is not tried in Chromium. Peak is the memory gained in that call, which should be at most twice its inputs and results. Where an earlier call made the input, as with a handle, some is reused.`,
+    `Milliseconds by number of states, in Node and Chromium ${page.version}. The models are ${shape}, with ${actions} actions, ${successors} successors and ${horizon} stages. \`steer\` and \`bridge\` stop after 20 iterations. Each row has a new Node process, and its largest size is one call there. A row that takes ${mostSeconds} s is cut short as too slow, and that size is not tried in Chromium. Peak is the memory gained in that call, which should be at most twice its inputs and results. Those count their numbers and 96 bytes for each typed array, and a function or a handle counts as its sparse rows. A call on a handle reuses memory that loading it left.`,
     ["Call", "Form", ...heads("Node"), ...heads("Chromium"), "Peak", "Inputs and results", "Met"],
   );
   const inNode = (row, timeout) => inFreshProcess(import.meta.url, "measureRow", [row, settings], timeout);
