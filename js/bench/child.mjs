@@ -5,10 +5,23 @@ import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { timeOnce } from "./measure.mjs";
 
+// Node's young generation is runtime, of 32 MB at most. It starts at that size, so that no call is charged for it.
+const youngGeneration = "--min-semi-space-size=16";
+
+function touchYoungGeneration() {
+  for (let k = 0; k < 10_000; k++) globalThis.garbage = new Array(1000).fill(k);
+}
+
 /** Calls an export of a module, with JSON for its arguments and its result. Past `timeout` ms it gives undefined. */
 export function inFreshProcess(url, name, args, timeout) {
   const call = `(await import(${JSON.stringify(url)})).${name}(...${JSON.stringify(args)})`;
-  const flags = ["--expose-gc", "--input-type=module", "--eval", `console.log(JSON.stringify(await ${call}))`];
+  const flags = [
+    "--expose-gc",
+    youngGeneration,
+    "--input-type=module",
+    "--eval",
+    `console.log(JSON.stringify(await ${call}))`,
+  ];
   const { stdout, status, error } = spawnSync(process.execPath, flags, {
     stdio: ["ignore", "pipe", "inherit"],
     timeout,
@@ -33,6 +46,7 @@ export async function timeWithPeak(run) {
   const shared = new Float64Array(new SharedArrayBuffer(8));
   const watcher = new Worker(new URL("watcher.mjs", import.meta.url), { workerData: shared, execArgv: [] });
   await once(watcher, "message");
+  touchYoungGeneration();
   const before = await residentBytes();
   watcher.postMessage("start");
   const { ms, result } = await timeOnce(run);

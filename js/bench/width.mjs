@@ -1,20 +1,10 @@
 // Every public call through each input form, in Node and in Chromium.
-import { horizon, prepare, shapes, sizes, survey, timeRow } from "./calls.mjs";
-import { inFreshProcess, timeWithPeak } from "./child.mjs";
+import { horizon, shapes, sizes, survey } from "./calls.mjs";
+import { inFreshProcess } from "./child.mjs";
 import { openPage } from "./chromium.mjs";
-import { bytesOf } from "./measure.mjs";
 import { figure, megabytes, printHead, printRow, verdict } from "./table.mjs";
 
 const mostSeconds = 12;
-
-/** The times of a row in Node, and the peak of memory at its largest size. */
-export async function measureRow(row, settings) {
-  const times = [];
-  for (const states of row.sizes.slice(0, -1)) times.push(await timeRow(row, states, settings));
-  const { run, inputs } = await prepare(row, row.sizes.at(-1), settings);
-  const { ms, result, peak } = await timeWithPeak(run);
-  return { times: [...times, ms], peak, bytes: bytesOf([inputs, result]) };
-}
 
 export async function width({ seed, wanted }) {
   const shape = process.env.SHAPE || "scattered";
@@ -26,10 +16,11 @@ export async function width({ seed, wanted }) {
   const heads = (host) => sizes.map((states) => `${host} ${figure(states)}`);
   printHead(
     "Width",
-    `Milliseconds by number of states, in Node and Chromium ${page.version}. The models are ${shape}, with ${actions} actions, ${successors} successors and ${horizon} stages. \`steer\` and \`bridge\` stop after 20 iterations. Each row has a new Node process, and its largest size is one call there. A row that takes ${mostSeconds} s is cut short as too slow, and that size is not tried in Chromium. Peak is the memory gained in that call, which should be at most twice its inputs and results. Those count their numbers and 96 bytes for each typed array, and a function or a handle counts as its sparse rows. A call on a handle reuses memory that loading it left.`,
+    `Milliseconds by number of states, in Node and Chromium ${page.version}. The models are ${shape}, with ${actions} actions, ${successors} successors and ${horizon} stages. \`steer\` and \`bridge\` stop after 20 iterations. Each row has a new Node process, and its largest size is one call there. A row that takes ${mostSeconds} s is cut short as too slow, and that size is not tried in Chromium. Peak is the memory gained in that call, beyond a runtime whose young generation is already at its full 32 MB. It should be at most twice its inputs and results. Those count their numbers and 96 bytes for each typed array, and a function or a handle counts as its sparse rows. A call on a handle reuses memory that loading it left.`,
     ["Call", "Form", ...heads("Node"), ...heads("Chromium"), "Peak", "Inputs and results", "Met"],
   );
-  const inNode = (row, timeout) => inFreshProcess(import.meta.url, "measureRow", [row, settings], timeout);
+  const inNode = (row, timeout) =>
+    inFreshProcess(new URL("row.mjs", import.meta.url), "measureRow", [row, settings], timeout);
   try {
     for (const whole of survey.filter(({ call, form = "" }) => wanted(`${call} ${form}`))) {
       const measured = inNode(whole, 1000 * mostSeconds);
