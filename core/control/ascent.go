@@ -13,8 +13,8 @@ const (
 	// is wrong in the tails costs nothing now, and hundreds of steps to undo later.
 	tailLeftOver = 0.9
 	mostProducts = 500
-	// Conjugate directions are remembered up to this many, and this many numbers.
-	mostRemembered, memoryNumbers = 300, 1 << 23
+	// Conjugate directions are remembered up to this many. Among more states they span too little to repay their memory.
+	mostRemembered, mostStatesRemembered = 300, 28_000
 
 	firstDamping, leastDamping = 0.1, 1e-15
 	// A step cut shorter than fairLength raises the damping, and a whole step divides it by relief.
@@ -55,9 +55,13 @@ type ascent struct {
 func newAscent(d *dual) *ascent {
 	states := d.model.States
 	vector := func() []float64 { return make([]float64, states) }
+	memory := min(states, mostRemembered)
+	if states > mostStatesRemembered {
+		memory = 1
+	}
 	return &ascent{
 		dual: d, damping: firstDamping, promise: 1, center: vector(), slope: vector(), direction: vector(),
-		solver:         newton.Conjugate{Memory: min(states, mostRemembered, memoryNumbers/states), Pace: d.pace},
+		solver:         newton.Conjugate{Memory: memory, Pace: d.pace},
 		preconditioner: newPreconditioner(d),
 		start:          vector(), left: vector(), mass: vector(), weights: vector(),
 	}
