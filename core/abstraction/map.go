@@ -85,6 +85,16 @@ func Lift[T any](m *Map, dst, v []T) {
 	}
 }
 
+// Lifted returns v∘φ for a vector: v itself under the identity, and otherwise a copy in space.
+func (m *Map) Lifted(v []float64, space *[]float64) []float64 {
+	if m.identity || v == nil {
+		return v
+	}
+	*space = mdp.Resize(*space, len(m.Of))
+	Lift(m, *space, v)
+	return *space
+}
+
 // Project undoes Lift, for each stage of a policy. It refuses one that differs within a fibre.
 func Project[T comparable](m *Map, path string, stages [][]T) ([][]T, error) {
 	var projected [][]T

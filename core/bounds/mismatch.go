@@ -80,30 +80,27 @@ func (m *mismatch) sweep(t int, upper, lower, absolute []float64, visit func(b *
 	if l := m.shortlist; l != nil {
 		b.p, b.cost, l.futureHat = l.p, l.cost, l.dynamics.Apply(l.pHat, m.plan.next)
 	}
-	value := m.plan.next
-	if !m.Map.IsIdentity() {
-		m.lifted = mdp.Resize(m.lifted, m.Truth.States)
-		abstraction.Lift(m.Map, m.lifted, value)
-		value = m.lifted
-	}
-	upper, lower, absolute = orZeros(upper), orZeros(lower), orZeros(absolute)
-	steady := &m.steady
-	if m.windowed = m.Truth.Horizon <= shortRun && b.p.HasWindows(); m.windowed {
-		m.window.Empty()
-		steady.Forget()
-		steady = nil
-	}
-	if shifts, reusable := steady.Shifts(b.p, value, upper, lower, absolute); reusable {
-		kernel.ShiftQuads(m.means, m.Truth.Discount, shifts)
-	} else {
-		m.next = mdp.Resize(m.next, len(value))
-		if kernel.Interleave(m.next, m.Truth.Discount, value, upper, lower, absolute); !m.windowed {
-			m.multiply(b.p)
-		}
-	}
+	m.takeMeans(m.Map.Lifted(m.plan.next, &m.lifted), orZeros(upper), orZeros(lower), orZeros(absolute))
 	for b.rewind(); b.advance(); {
 		visit(b)
 		m.pace.Spend(4 * len(b.delta))
+	}
+}
+
+// takeMeans carries the four vectors through the block's matrix or, with windows, leaves that to each block.
+func (m *mismatch) takeMeans(value, upper, lower, absolute []float64) {
+	p, discount := m.block.p, m.Truth.Discount
+	if m.windowed = m.Truth.Horizon <= shortRun && p.HasWindows(); m.windowed {
+		m.window.Empty()
+		m.steady.Forget()
+	} else if shifts, reusable := m.steady.Shifts(p, value, upper, lower, absolute); reusable {
+		kernel.ShiftQuads(m.means, discount, shifts)
+		return
+	}
+	m.next = mdp.Resize(m.next, len(value))
+	kernel.Interleave(m.next, discount, value, upper, lower, absolute)
+	if !m.windowed {
+		m.multiply(p)
 	}
 }
 

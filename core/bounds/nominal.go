@@ -33,9 +33,7 @@ func (n *nominal) cost(pair int) float64 { return n.stage.Cost[pair] + n.low.at(
 // set moves to a new L, and returns what to add to table to make it a floor, which is at most slack too low.
 func (n *nominal) set(l []float64, slack float64) (shift float64) {
 	copy(n.l, l)
-	change := n.found
-	kernel.Subtract(change, l, n.base)
-	least, greatest := kernel.Range(change)
+	least, greatest := kernel.RangeOfChange(l, n.base)
 	discount := n.Approximate.Discount
 	n.stale = true
 	if n.tableFor == n.version && discount*(greatest-least) <= slack {

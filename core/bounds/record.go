@@ -13,7 +13,7 @@ type recorder struct {
 	// rows has an entry for each of the result's Bounds.
 	rows             [][]float64
 	high, low, least []float64
-	lifts            [4][]float64
+	lifts            struct{ value, upper, lower, gap []float64 }
 	proved           []uint8
 }
 
@@ -60,7 +60,7 @@ func (r *run) allocate() {
 
 // record writes stage t of the result.
 func (r *run) record(t int) {
-	result, value := r.result, r.onStates(r.plan.value, 3)
+	result, value := r.result, r.Map.Lifted(r.plan.value, &r.lifts.value)
 	result.Policy.Set(t, r.policy)
 	result.Value.Set(t, value)
 	if result.Details.keeps(t) {
@@ -145,20 +145,12 @@ func putLifted(table Table, t int, phi *abstraction.Map, read func(dst []float64
 	}
 }
 
-// onStates returns v∘φ, which is v itself or one of the lifts.
-func (r *run) onStates(v []float64, lift int) []float64 {
-	if r.Map.IsIdentity() || v == nil {
-		return v
-	}
-	r.lifts[lift] = mdp.Resize(r.lifts[lift], len(r.Map.Of))
-	abstraction.Lift(r.Map, r.lifts[lift], v)
-	return r.lifts[lift]
-}
-
 // lifted returns a proof over the true states.
 func (r *run) lifted(shown proof) proof {
 	if shown.onCells {
-		shown.upper, shown.lower, shown.gap = r.onStates(shown.upper, 0), r.onStates(shown.lower, 1), r.onStates(shown.gap, 2)
+		shown.upper = r.Map.Lifted(shown.upper, &r.lifts.upper)
+		shown.lower = r.Map.Lifted(shown.lower, &r.lifts.lower)
+		shown.gap = r.Map.Lifted(shown.gap, &r.lifts.gap)
 	}
 	return shown
 }

@@ -60,12 +60,11 @@ func (r *robust) settle(tolerance float64) {
 // approach steps v until done accepts the range of its change, and returns that
 // range widened by rounding. When steps are slow it jumps to the value of the last one's choices.
 func (r *robust) approach(v []float64, done func(least, greatest float64) bool, step func(v []float64), jump func() []float64) (least, greatest float64) {
-	change, lastSpan := make([]float64, len(v)), infinity
+	before, lastSpan := make([]float64, len(v)), infinity
 	for steps := 1; ; steps++ {
-		copy(change, v)
+		copy(before, v)
 		step(v)
-		kernel.Subtract(change, v, change)
-		least, greatest = kernel.Range(change)
+		least, greatest = kernel.RangeOfChange(v, before)
 		noise := 4 * r.stage.P.Rounding() * kernel.MaxAbs(v)
 		if done(least, greatest) || max(-least, greatest) <= noise || steps == mostSteps {
 			return least - noise, greatest + noise

@@ -208,6 +208,6 @@ func (r *run) stepWithTruth(t int, details *Details) {
 		}
 	})
 	if r.signed != nil && r.mismatch.shortlist != nil {
-		r.signed.upperFrom(r.followed.policyValue, r.onStates(r.plan.value, 0))
+		r.signed.upperFrom(r.followed.policyValue, r.Map.Lifted(r.plan.value, &r.lifts.value))
 	}
 }

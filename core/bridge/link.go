@@ -50,8 +50,7 @@ func (s *store) times(dst, v []float64, w *workspace) {
 	case s.matrix != nil:
 		w.shared = resized(w.shared, s.matrix.Distinct())
 		s.matrix.Means(w.shared, v, w.pace)
-		clear(dst)
-		s.matrix.Gather(w.shared).AddTo(dst, dst, 0)
+		s.matrix.Gather(w.shared).Copy(dst)
 	case f != nil:
 		for line := range f.lines {
 			first, stride := f.rowsOf(line)

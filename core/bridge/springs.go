@@ -20,13 +20,6 @@ type springs struct {
 // These are how many plain products a solve may take before springs are fitted, for it and all later ones.
 const evenPatience, unevenPatience = 12, 100
 
-func (p *process) patience() int {
-	if p.uneven {
-		return unevenPatience
-	}
-	return evenPatience
-}
-
 // fitSprings makes the springs that resist an even stretch of the line just as H does. They are then at least as stiff as H.
 func (s *solver) fitSprings(curvature func(dst, v []float64)) {
 	n := len(s.line)
@@ -79,21 +72,33 @@ func (p *springs) relax(dst, force []float64, pace *kernel.Pace) {
 	pace.Spend(8 * len(dst))
 }
 
-// solveWithSprings goes on with the linear solve of findBend. A chain may be too uneven for springs, and then gives them up.
-func (s *solver) solveWithSprings(curvature, unweight newton.Operator, solved func() bool) {
-	most := mostProducts
+// solveLinear is the linear solve of findBend. On a line it turns to springs once plain
+// products are slow. A chain may be too uneven for them, and then gives them up.
+func (s *solver) solveLinear(curvature, unweight newton.Operator, solved func() bool) {
+	solve := func(precondition newton.Operator, most int) (steps int) {
+		return s.conjugate.Solve(s.bend, s.unsolved, curvature, precondition, most, solved)
+	}
+	if s.line == nil {
+		solve(unweight, mostProducts)
+		return
+	}
+	patience, most := evenPatience, mostProducts
 	if s.uneven {
-		most = unevenPatience
+		patience, most = unevenPatience, unevenPatience
+	}
+	if s.springs == nil && solve(unweight, patience) < patience {
+		return
 	}
 	s.fitSprings(curvature)
-	s.conjugate.Solve(s.bend, s.unsolved, curvature, func(dst, v []float64) {
+	solve(func(dst, v []float64) {
 		s.springs.relax(dst, v, s.work.pace)
 		unweight(s.scratch, v)
 		kernel.Add(dst, dst, s.scratch)
-	}, most, solved)
+	}, most)
 	if s.uneven && !solved() {
 		s.line = nil
 		clear(s.bend)
 		kernel.Multiply(s.unsolved, s.ratio, s.weight)
+		solve(unweight, mostProducts)
 	}
 }

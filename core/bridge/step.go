@@ -87,12 +87,7 @@ func (s *solver) findBend(tolerance float64) {
 		unweight(s.scratch, s.unsolved)
 		return kernel.Dot(s.scratch, s.unsolved) <= goal*goal
 	}
-	if s.line != nil && (s.springs != nil || s.conjugate.Solve(d, s.unsolved, curvature, unweight, s.patience(), solved) == s.patience()) {
-		s.solveWithSprings(curvature, unweight, solved)
-	}
-	if s.line == nil {
-		s.conjugate.Solve(d, s.unsolved, curvature, unweight, mostProducts, solved)
-	}
+	s.solveLinear(curvature, unweight, solved)
 	// With what is left unsolved, this is M d / (1 + λ) even at states too light to have been noticed.
 	unweight(s.scratch, s.unsolved)
 	longest := 1e3 / s.caution

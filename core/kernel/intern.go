@@ -70,7 +70,7 @@ func (b *builder) growSlots(coming int) {
 	pool := max(4*distinct, 1.5*seen*seen/(2*(seen-distinct)+1))
 	expected := int(min(pool, distinct*float64(b.stored)/seen))
 	b.slots = make([]uint64, max(2*len(old), 1<<bits.Len(uint(min(expected*4/3, 128*len(old))))))
-	b.spans = append(make([]span, 0, max(len(b.spans), min(expected, 3*len(b.slots)/4))), b.spans...)
+	b.spans = withRoom(b.spans, min(expected, 3*len(b.slots)/4)-len(b.spans))
 	mask := uint64(len(b.slots) - 1)
 	for _, slot := range old {
 		if slot != 0 {

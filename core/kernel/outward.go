@@ -44,7 +44,7 @@ func (c *Chain) listArrivals(arrivals []arrival, latest []int32, from, to int64)
 			}
 			row, count := m.spanOf(pair), len(arrivals)
 			if count+int(row.length) > cap(arrivals) {
-				arrivals = append(make([]arrival, 0, 2*count+int(row.length)), arrivals...)
+				arrivals = withRoom(arrivals, count+int(row.length))
 			}
 			p, columns := row.start(offset(m.values, 0), offset(m.indices, 0))
 			for k := range int64(row.length) {

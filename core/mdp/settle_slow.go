@@ -77,9 +77,7 @@ func (x *policySearch) improve(v []float64, radius, enough float64, idle int) {
 
 	// Values that are too hopeful can lure the policy into a loop, whose cost then drowns
 	// all that they knew. So go back to the last policy, and take no more chances.
-	change := x.vectors[:len(v)]
-	kernel.Subtract(change, v, x.previous)
-	if _, rise := kernel.Range(change); rise > spread && !slow.careful && x.base == nil {
+	if _, rise := kernel.RangeOfChange(v, x.previous); rise > spread && !slow.careful && x.base == nil {
 		slow.careful = true
 		copy(v, x.previous)
 		slow.solve(x.stage, x.evaluated, v, 0)
