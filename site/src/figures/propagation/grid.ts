@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import { html, nothing, svg } from "lit";
+import { arrowKeys } from "../../controls/pad.js";
 import { color, fixed, format, panel } from "../../kit.js";
 import { actionNames, horizon, movesOf, stateNames, truth } from "../machine/model.js";
 
@@ -16,15 +17,9 @@ export interface Grid {
 }
 
 const [left, top, rowHeight, cellHeight] = [50, 26, 56, 42];
-const movesOfKey: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 function moveFocus(event: KeyboardEvent, t: number, s: number) {
-  const move = movesOfKey[event.key];
+  const move = arrowKeys[event.key];
   if (!move) return;
   event.preventDefault();
   const plot = (event.target as SVGElement).ownerSVGElement;
