@@ -4,6 +4,7 @@ package abstraction
 import (
 	"slices"
 
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -19,10 +20,7 @@ type Map struct {
 
 // Identity returns the map that merges no states. With it, section 6.4 is sections 6.2 and 6.3.
 func Identity(states int) *Map {
-	counting := make([]int32, states+1)
-	for s := range counting {
-		counting[s] = int32(s)
-	}
+	counting := vec.Counting(states + 1)
 	return &Map{Of: counting[:states], Cells: states, identity: true, members: counting[:states], start: counting}
 }
 

@@ -3,6 +3,7 @@ package ambiguity
 import (
 	"math"
 
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -14,13 +15,12 @@ type line struct {
 	order    []int32
 	progress *mdp.Progress
 	// massAt is the workspace of distance, and is nil if the states are numbered from left to right.
-	massAt  []float64
-	sorting queue
+	massAt []float64
 }
 
 func newLine(kind Kind, x []float64, progress *mdp.Progress) (ground, error) {
-	l := &line{kind: kind, x: x, order: everyState(len(x)), progress: progress}
-	sortBy(l.order, x, 1, nil, progress)
+	l := &line{kind: kind, x: x, order: vec.Counting(len(x)), progress: progress}
+	vec.SortBy(l.order, l.position, progress)
 	for r, s := range l.order[1:] {
 		if x[s] == x[l.order[r]] {
 			return nil, coincide("positions", s, l.order[r])
@@ -32,13 +32,7 @@ func newLine(kind Kind, x []float64, progress *mdp.Progress) (ground, error) {
 	return l, nil
 }
 
-func everyState(count int) []int32 {
-	states := make([]int32, count)
-	for s := range states {
-		states[s] = int32(s)
-	}
-	return states
-}
+func (l *line) position(s int32) float64 { return l.x[s] }
 
 func (l *line) gauge(v []float64) float64 {
 	variation, steepest, left := 0.0, 0.0, l.order[0]
@@ -60,7 +54,7 @@ func (l *line) distance(_, _ Row, excess *signed) float64 {
 		for k, s := range excess.states {
 			l.massAt[s] = excess.masses[k]
 		}
-		l.sorting = sortBy(excess.states, l.x, 1, l.sorting, l.progress)
+		vec.SortBy(excess.states, l.position, l.progress)
 		for k, s := range excess.states {
 			excess.masses[k] = l.massAt[s]
 		}

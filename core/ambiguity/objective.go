@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -122,7 +123,7 @@ func (o *objective) at(pair int, states []int32) []float64 {
 // gather is at, in the form values[columns[k]] that the loops of package vec read.
 func (o *objective) gather(pair int, states []int32) (values []float64, columns []int32) {
 	if len(o.places) < len(states) {
-		o.places = everyState(2 * len(states))
+		o.places = vec.Counting(2 * len(states))
 	}
 	return o.at(pair, states), o.places[:len(states)]
 }

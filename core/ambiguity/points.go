@@ -3,6 +3,7 @@ package ambiguity
 import (
 	"math"
 
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -29,9 +30,9 @@ type extent struct{ middle, radius float64 }
 const leafSize = 12
 
 func newPoints(coordinates []float64, dimension int, progress *mdp.Progress) (ground, error) {
-	p := &points{coordinates: coordinates, dimension: dimension, order: everyState(len(coordinates) / dimension), progress: progress}
+	p := &points{coordinates: coordinates, dimension: dimension, order: vec.Counting(len(coordinates) / dimension), progress: progress}
 	p.transport = transport{between: p.between, progress: progress}
-	p.divide(0, len(p.order), make(queue, 0, len(p.order)))
+	p.divide(0, len(p.order))
 	p.apart = math.Inf(1)
 	for _, s := range p.order {
 		if k := p.nearer(s, 0); p.apart == 0 {
@@ -55,7 +56,7 @@ func (p *points) between(j, k int32) float64 {
 }
 
 // divide adds the box of order[from:to], and halves it along its longest side.
-func (p *points) divide(from, to int, sorting queue) {
+func (p *points) divide(from, to int) {
 	b, states, longest := len(p.boxes), p.order[from:to], 0
 	p.boxes = append(p.boxes, cell{from: from, to: to})
 	for i := range p.dimension {
@@ -71,10 +72,10 @@ func (p *points) divide(from, to int, sorting queue) {
 		p.progress.Spend(10 * len(states))
 	}
 	if len(states) > leafSize {
-		sortBy(states, p.coordinates[longest:], p.dimension, sorting, p.progress)
-		p.divide(from, (from+to)/2, sorting)
+		vec.SortBy(states, func(s int32) float64 { return p.coordinates[int(s)*p.dimension+longest] }, p.progress)
+		p.divide(from, (from+to)/2)
 		p.boxes[b].second = len(p.boxes)
-		p.divide((from+to)/2, to, sorting)
+		p.divide((from+to)/2, to)
 	}
 }
 

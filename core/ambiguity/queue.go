@@ -1,13 +1,15 @@
 package ambiguity
 
-import "math"
+import (
+	"math"
 
-import "mdpbounds/core/mdp"
+	"mdpbounds/core/internal/vec"
+)
 
 // shortRow is the length up to which scanning a row for each of its best entries is quicker than a queue.
 const shortRow = 16
 
-var shortColumns = everyState(shortRow)
+var shortColumns = vec.Counting(shortRow)
 
 // ranking holds a number for each entry of a short row, with the entry in its lowest bits. None
 // may be negative, and those within 16 units in the last place count as equal.
@@ -61,27 +63,4 @@ func (q queue) sink(at int) {
 		q[at], at = q[child], child
 	}
 	q[at] = sinking
-}
-
-// sortBy orders states by key[s·stride], least first. Unlike a library's sort it can give way,
-// and adds no code to the module. It returns its workspace, for the next call.
-func sortBy(states []int32, key []float64, stride int, q queue, progress *mdp.Progress) queue {
-	inOrder := 1
-	for inOrder < len(states) && key[int(states[inOrder-1])*stride] <= key[int(states[inOrder])*stride] {
-		inOrder++
-	}
-	if progress.Spend(8 * len(states)); inOrder >= len(states) {
-		return q
-	}
-	q = mdp.Resize(q, len(states))
-	for k, s := range states {
-		q[k] = offer{rate: key[int(s)*stride], entry: s}
-	}
-	q.order()
-	for last := len(q) - 1; last >= 0; last-- {
-		states[last], q[0] = q[0].entry, q[last]
-		q[:max(1, last)].sink(0)
-		progress.Spend(100)
-	}
-	return q
 }

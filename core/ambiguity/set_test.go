@@ -156,7 +156,7 @@ func (tr trial) ball(kind Kind) (set Set, radius []float64, allowed [][]int32) {
 	}
 	rows := rowsOf(states, support...)
 	if kind == Wasserstein || tr.IntN(2) == 0 {
-		rows, allowed = nil, slices.Repeat([][]int32{everyState(states)}, states)
+		rows, allowed = nil, slices.Repeat([][]int32{vec.Counting(states)}, states)
 	}
 	return must(NewBall(tr.stage, must(NewMetric(kind, mdp.Ground{}, states, nil)), radius, rows, nil, nil)), radius, allowed
 }
@@ -180,7 +180,7 @@ func (tr trial) exact(pair int) (f, centre []*big.Rat, order []int32) {
 	for _, mass := range centre {
 		mass.Quo(mass, sum)
 	}
-	order = everyState(len(f))
+	order = vec.Counting(len(f))
 	slices.SortFunc(order, func(j, k int32) int { return f[k].Cmp(f[j]) })
 	return f, centre, order
 }
@@ -371,7 +371,7 @@ func TestSetsRefuseAndExempt(t *testing.T) {
 
 func TestPairsThatShareAFullRowCostLittle(t *testing.T) {
 	const states = 20_000
-	even, cost := Row{everyState(states), slices.Repeat([]float64{1. / states}, states)}, make([]Row, states)
+	even, cost := Row{vec.Counting(states), slices.Repeat([]float64{1. / states}, states)}, make([]Row, states)
 	for s := range int32(states) {
 		cost[s] = Row{[]int32{s}, []float64{1}}
 	}
@@ -412,7 +412,7 @@ func BenchmarkRises(b *testing.B) {
 	sets["kl-own"] = must(NewBall(stage, must(NewMetric(KL, mdp.Ground{}, states, nil)), []float64{0.01}, OwnSupport(stage), nil, nil))
 	for name, set := range sets {
 		b.Run(name, func(b *testing.B) {
-			for pairs := everyState(states); b.Loop(); {
+			for pairs := vec.Counting(states); b.Loop(); {
 				for s := range v {
 					v[s] += 1e-4 * random.Float64()
 				}

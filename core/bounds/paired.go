@@ -3,7 +3,6 @@ package bounds
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
@@ -101,7 +100,7 @@ func (p *problem) advantageCeilings() recursion.Table {
 			}
 		}
 		// If the work runs out, the pairs left with only their ceilings should be those with the lowest.
-		slices.SortStableFunc(contested, func(x, y int32) int { return cmp.Compare(ceiling[y], ceiling[x]) })
+		vec.SortBy(contested, func(pair int32) float64 { return -ceiling[pair] }, p.Progress)
 		advantages.Step(contested)
 		for k, pair := range contested {
 			_, table[pair] = advantages.Limits(int(pair)/m.Actions, func(visit func(int, float64)) { visit(int(pair), 1) }, len(contested)-1-k)

@@ -80,8 +80,9 @@ func rowScaled(backward []axisKernel, progress *mdp.Progress) [2][]axisKernel {
 	for _, f := range backward {
 		scale = f.logSums(scale, progress)
 		f.from, f.to, f.height, f.width = f.to, f.from, f.width, f.height
-		forward = slices.Insert(forward, 0, f)
+		forward = append(forward, f)
 	}
+	slices.Reverse(forward)
 	vec.Scale(scale, -1, scale)
 	backward[len(backward)-1].rowLog, forward[0].columnLog = scale, scale
 	return [2][]axisKernel{backward, forward}

@@ -148,7 +148,7 @@ func widestGap(line []float64) float64 {
 
 // gaussianRows returns the rows of K, each up to a factor, between points that have a list for each coordinate.
 func gaussianRows(from, to [][]float64, sharpness float64) func(t, x int, logs []float64) ([]int32, []float64) {
-	kernel, every := axisKernel{from: from, to: to, sharpness: sharpness}, counting(len(to[0]))
+	kernel, every := axisKernel{from: from, to: to, sharpness: sharpness}, vec.Counting(len(to[0]))
 	return func(_, x int, logs []float64) ([]int32, []float64) {
 		clear(logs)
 		kernel.score(logs, logs, x, 0)

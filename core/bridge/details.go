@@ -90,7 +90,7 @@ func (s *solver) endGivenStart() []float64 {
 // how many there are. They move a stage at a time, so that those in one state share its row.
 func (s *solver) sample(r *Result, count int, seed uint64) {
 	kernel, states := s.kernelRows(r.LogBackward), max(s.starts, s.ends)
-	paths, dice, source, user := mdp.NewStaged[int32](count, s.stepCount()+1), make([]rand.PCG, count), slices.Clone(s.source), counting(states)
+	paths, dice, source, user := mdp.NewStaged[int32](count, s.stepCount()+1), make([]rand.PCG, count), slices.Clone(s.source), vec.Counting(states)
 	for x, at := range s.place {
 		user[at] = int32(x)
 	}

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"slices"
 
 	"mdpbounds/core/internal/vec"
@@ -24,7 +23,8 @@ func newGrid(positions []float64, dimension int, progress *mdp.Progress) grid {
 		// Only differences matter, and they keep more digits near 0.
 		least, _ := vec.Range(coordinate)
 		vec.Shift(coordinate, coordinate, -least)
-		order, rank, axis := ordered(coordinate, coordinate, progress), make([]int32, states), []float64(nil)
+		order, rank, axis := vec.Counting(states), make([]int32, states), []float64(nil)
+		vec.SortBy(order, func(x int32) float64 { return coordinate[x] }, progress)
 		for _, x := range order {
 			if len(axis) == 0 || dimension == 1 || coordinate[x] > axis[len(axis)-1] {
 				axis = append(axis, coordinate[x])
@@ -57,26 +57,4 @@ func newGrid(positions []float64, dimension int, progress *mdp.Progress) grid {
 // coordinates returns a list for each coordinate of the points.
 func coordinates(points []float64, dimension int) [][]float64 {
 	return slices.Collect(slices.Chunk(transposed(points, dimension, nil), len(points)/dimension))
-}
-
-// ordered lists the indices by increasing key. Ties go by tieKey, and then by index.
-func ordered(key, tieKey []float64, progress *mdp.Progress) []int32 {
-	order := counting(len(key))
-	slices.SortFunc(order, func(x, y int32) int {
-		progress.Spend(20)
-		if key[x] != key[y] {
-			return cmp.Compare(key[x], key[y])
-		}
-		return cmp.Or(cmp.Compare(tieKey[x], tieKey[y]), int(x-y))
-	})
-	return order
-}
-
-// counting returns 0 … n−1.
-func counting(n int) []int32 {
-	list := make([]int32, n)
-	for i := range list {
-		list[i] = int32(i)
-	}
-	return list
 }

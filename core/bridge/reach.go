@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -63,8 +64,11 @@ func (s *solver) findNearest() bool {
 		return false
 	}
 	n := len(s.g)
-	vec.Scale(s.scratch, -1, s.g)
-	order := slices.DeleteFunc(ordered(s.share, s.scratch, s.work.progress), func(y int32) bool { return s.target[y] == 0 })
+	order := slices.DeleteFunc(vec.Counting(n), func(y int32) bool { return s.target[y] == 0 })
+	slices.SortFunc(order, func(x, y int32) int {
+		s.work.progress.Spend(20)
+		return cmp.Or(cmp.Compare(s.share[x], s.share[y]), cmp.Compare(s.g[y], s.g[x]), int(x-y))
+	})
 	rank := slices.Repeat([]float64{-float64(n)}, n)
 	for k, y := range order {
 		rank[y] = -float64(k)

@@ -48,7 +48,7 @@ func (t Table) prepare(problem Problem, progress *mdp.Progress) (*process, error
 	if deepest > largestExponent {
 		return nil, mdp.Invalid("reference.temperature", "is too small to compute with at these costs. Give at least %v times as much, or Infinity for a cost that only forbids a move.", 1.01*deepest/largestExponent)
 	}
-	p, every := &process{starts: n, ends: m}, counting(m)
+	p, every := &process{starts: n, ends: m}, vec.Counting(m)
 	p.row = func(_, x int, space []float64) ([]int32, []float64) {
 		return every, space[:copy(space, logs[x*m:][:m])]
 	}

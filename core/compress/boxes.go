@@ -1,6 +1,10 @@
 package compress
 
-import "slices"
+import (
+	"slices"
+
+	"mdpbounds/core/internal/vec"
+)
 
 // box is the ranks from low up to high, which it leaves out, on each axis.
 type box struct {
@@ -21,8 +25,12 @@ func (n *node) boxes(sizes []int) []box {
 			boxes, i = slices.Delete(boxes, j, j+1), -1
 		}
 	}
-	slices.SortFunc(boxes, func(a, b box) int { return slices.Compare(a.low, b.low) })
-	return boxes
+	order, sorted := vec.Counting(len(boxes)), make([]box, len(boxes))
+	slices.SortFunc(order, func(i, j int32) int { return slices.Compare(boxes[i].low, boxes[j].low) })
+	for k, i := range order {
+		sorted[k] = boxes[i]
+	}
+	return sorted
 }
 
 func (n *node) appendBoxes(boxes []box, b box) []box {

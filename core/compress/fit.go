@@ -1,17 +1,17 @@
 package compress
 
-import "math"
+import (
+	"math"
+
+	"mdpbounds/core/internal/vec"
+)
 
 // fit returns a small tree that loses at most target on the samples or, failing that, the best found with most leaves.
 //
 // It grows a tree that is too large. It then drops the cheapest leaf, one at a time, and moves
 // the cuts to suit those that are left, as in tree alternating optimisation (TAO).
 func (s *samples) fit(target float64, most int) *node {
-	all := make([]int32, len(s.losses)/s.actions)
-	for i := range all {
-		all[i] = int32(i)
-	}
-	root := s.grow(all, target/overgrowth, 2*most+8)
+	root := s.grow(vec.Counting(len(s.losses)/s.actions), target/overgrowth, 2*most+8)
 	s.polish(root)
 	for !root.isLeaf() {
 		earlier, leaves := root.clone(), root.leaves()

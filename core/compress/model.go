@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mdpbounds/core/dp"
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/interval"
 	"mdpbounds/core/mdp"
 )
@@ -66,18 +67,16 @@ func Model(m *mdp.Model, ground mdp.Ground, initial []float64, goal Goal, progre
 
 // rank puts the points on a lattice, and returns the distinct positions on each axis.
 func (p *problem) rank(positions []float64, d int) [][]float64 {
-	levels := make([][]float64, d)
+	levels, order := make([][]float64, d), vec.Counting(len(positions)/d)
 	p.ranks = make([]int32, len(positions))
 	for k := range levels {
-		for i := k; i < len(positions); i += d {
-			levels[k] = append(levels[k], positions[i])
-		}
-		slices.Sort(levels[k])
-		levels[k] = slices.Compact(levels[k])
-		for i := k; i < len(positions); i += d {
-			rank, _ := slices.BinarySearch(levels[k], positions[i])
-			p.ranks[i] = int32(rank)
-			p.progress.Spend(200)
+		position := func(s int32) float64 { return positions[int(s)*d+k] }
+		vec.SortBy(order, position, p.progress)
+		for i, s := range order {
+			if i == 0 || position(s) > position(order[i-1]) {
+				levels[k] = append(levels[k], position(s))
+			}
+			p.ranks[int(s)*d+k] = int32(len(levels[k]) - 1)
 		}
 		p.sizes = append(p.sizes, len(levels[k]))
 	}
@@ -118,25 +117,12 @@ func (p *problem) regretsOf(m *mdp.Model, optimal *dp.Solution) {
 const endless = 1e7
 
 // visits returns the discounted chance of each state at each stage or, with no horizon, the sum over the stages.
-func visits(m *mdp.Model, policy [][]int32, initial []float64, progress *mdp.Progress) [][]float64 {
+func visits(m *mdp.Model, policy [][]int32, initial []float64, progress *mdp.Progress) (d [][]float64) {
 	if m.Horizon == 0 {
-		d := dp.Occupancy(mdp.Policy{Actions: policy}.Chain(m.Stage(0), 0, progress), min(m.Discount, 1-1/endless), initial, progress)
-		for s := range d {
-			d[s] = max(0, d[s])
-		}
-		return [][]float64{d}
+		m = new(*m)
+		m.Discount = min(m.Discount, 1-1/endless)
 	}
-	d := [][]float64{slices.Clone(initial)}
-	for t := range m.Horizon - 1 {
-		next, rows := make([]float64, m.States), m.Stage(t).P
-		for s, chance := range d[t] {
-			if chance > 0 {
-				rows.AddRow(next, int(rows.RowOf[s*m.Actions+int(policy[t][s])]), m.Discount*chance)
-				progress.Spend(10 + rows.Longest())
-			}
-		}
-		d = append(d, next)
-	}
+	dp.Forward(m, mdp.Policy{Actions: policy}, initial, progress, func(_ int, visits []float64) { d = append(d, slices.Clone(visits)) })
 	return d
 }
 

@@ -3,7 +3,6 @@ package formula
 
 import (
 	"slices"
-	"strings"
 
 	"mdpbounds/core/interval"
 	"mdpbounds/core/mdp"
@@ -77,7 +76,7 @@ func functionNames() string {
 			names += ", " + o.name
 		}
 	}
-	return strings.TrimPrefix(names, ", ")
+	return names[len(", "):]
 }
 
 // Work returns about what Enclose takes, in the units of mdp.Progress.

@@ -1,7 +1,6 @@
 package samplepath
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -30,7 +29,7 @@ func (a *Advantages) dropAnchors(own, rivals []int32, work int) {
 	if work < each {
 		return
 	}
-	votes, states := make([]float64, m.States), make([]int, m.States)
+	votes, states := make([]float64, m.States), vec.Counting(m.States)
 	for _, pair := range rivals {
 		state := int(pair) / m.Actions
 		votes[state]++
@@ -38,11 +37,11 @@ func (a *Advantages) dropAnchors(own, rivals []int32, work int) {
 		a.Policy.Each(state, m.Actions, func(pair int, chance float64) { p.AddRow(votes, int(p.RowOf[pair]), chance) })
 	}
 	for state := range states {
-		if states[state] = state; a.legs[0].drift[state] == 0 {
+		if a.legs[0].drift[state] == 0 {
 			votes[state] = -1
 		}
 	}
-	slices.SortStableFunc(states, func(x, y int) int { return cmp.Compare(votes[y], votes[x]) })
+	vec.SortBy(states, func(state int32) float64 { return -votes[state] }, a.Progress)
 	for _, state := range states[:min(mostAnchors, work/each, len(states))] {
 		if votes[state] < 0 {
 			return
@@ -50,8 +49,8 @@ func (a *Advantages) dropAnchors(own, rivals []int32, work int) {
 		var z anchor
 		for k, value := range []float64{a.Lower.Now[state], a.Upper.Now[state]} {
 			end := &z[k]
-			end.upper = a.Worst.Near(a.Upper).EvaluateUntil(a.Policy, state, value, recursion.Above)
-			end.lower = a.Best.Near(a.Lower).EvaluateUntil(a.Policy, state, value, recursion.Below)
+			end.upper = a.Worst.Near(a.Upper).EvaluateUntil(a.Policy, int(state), value, recursion.Above)
+			end.lower = a.Best.Near(a.Lower).EvaluateUntil(a.Policy, int(state), value, recursion.Below)
 			end.high, end.low = end.upper.Q().Table()(0, m.States), end.lower.Q().Table()(0, m.States)
 		}
 		a.narrowByAnchor(z, slices.Concat(own, rivals))

@@ -1,12 +1,12 @@
 package system
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"sort"
 
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/interval"
 	"mdpbounds/core/mdp"
 )
@@ -145,13 +145,8 @@ func Discrete(path string, values, probabilities []float64) (Noise, error) {
 	if err := mdp.CheckLaw(path+".probabilities", probabilities, len(values)); err != nil {
 		return nil, err
 	}
-	var order []int
-	for i, p := range probabilities {
-		if p > 0 {
-			order = append(order, i)
-		}
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(values[j], values[i]) })
+	order := slices.DeleteFunc(vec.Counting(len(values)), func(i int32) bool { return probabilities[i] == 0 })
+	vec.SortBy(order, func(i int32) float64 { return -values[i] }, nil)
 	d := discrete{mass: []float64{0}, moment: []float64{0}}
 	for k, i := range order {
 		d.values = append(d.values, values[i])

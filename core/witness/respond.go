@@ -1,7 +1,6 @@
 package witness
 
 import (
-	"cmp"
 	"slices"
 
 	"mdpbounds/core/internal/sparse"
@@ -56,7 +55,8 @@ func (x *search) respondAt(first, end int, own, rival *trace) *mdp.Stage {
 			demands = append(demands, d)
 		}
 	}
-	slices.SortStableFunc(demands, func(d, e demand) int { return cmp.Compare(e.own+e.rival, d.own+d.rival) })
+	order := vec.Counting(len(demands))
+	vec.SortBy(order, func(k int32) float64 { return -(demands[k].own + demands[k].rival) }, x.progress)
 
 	rows, cost := mdp.Rows{Columns: m.States, RowOf: make([]int32, pairs)}, slices.Clone(errors.Model.Cost)
 	skip := slices.Repeat([]bool{true}, pairs)
@@ -77,7 +77,8 @@ func (x *search) respondAt(first, end int, own, rival *trace) *mdp.Stage {
 	// The pairs that matter most get a direction of their own. The rest are made as bad, or as good, as can be.
 	var worse, better []int
 	direction, work := make([]float64, m.States), x.aims/len(x.errors.Stages)
-	for _, d := range demands {
+	for _, k := range order {
+		d := demands[k]
 		total, mixed := d.own+d.rival, d.own > 0 && d.rival > 0
 		if total == 0 || work <= 0 || (!mixed && end == first+1) || set.Moved(d.pair) == 0 {
 			if d.own > d.rival || (total == 0 && d.taken) {

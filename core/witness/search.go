@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mdpbounds/core/dp"
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 	"mdpbounds/core/uncertainty"
 )
@@ -46,7 +47,8 @@ func Search(m *mdp.Model, errors *uncertainty.Uncertainty, policy mdp.Policy, in
 	for k := 0; x.left > 0 && k < min(len(switches), mostModels/8); k++ {
 		x.climb(own, x.rivalTrace(m, x.switched(policy, switches[k:k+1])))
 		// The same switch may also add to the worst model so far.
-		if rival := x.worst.BetterPolicy; x.left > 0 && x.worst.Gap > 0 && rival.Actions != nil && rival.Actions[0][switches[k]/m.Actions] != int32(switches[k]%m.Actions) {
+		rival, pair := x.worst.BetterPolicy, int(switches[k])
+		if x.left > 0 && x.worst.Gap > 0 && rival.Chance(0, pair/m.Actions, pair%m.Actions, m.Actions) == 0 {
 			worst := x.worst.Model
 			x.climb(x.trace(worst, policy, solve(worst, &policy, progress)), x.rivalTrace(worst, x.switched(rival, switches[k:k+1])))
 		}
@@ -58,7 +60,7 @@ func Search(m *mdp.Model, errors *uncertainty.Uncertainty, policy mdp.Policy, in
 }
 
 // rank returns the pairs that may gain on the policy, those that may gain most first.
-func (x *search) rank(suspects []float64, own *trace) (pairs []int) {
+func (x *search) rank(suspects []float64, own *trace) (pairs []int32) {
 	actions, weight := x.model.Actions, make([]float64, len(suspects))
 	for pair, gain := range suspects {
 		if s := pair / actions; gain > 0 && x.policy.Chance(0, s, pair%actions, actions) < 1 {
@@ -66,15 +68,15 @@ func (x *search) rank(suspects []float64, own *trace) (pairs []int) {
 			for _, stage := range own.visits {
 				visits += stage[s]
 			}
-			pairs, weight[pair] = append(pairs, pair), gain*visits
+			pairs, weight[pair] = append(pairs, int32(pair)), gain*visits
 		}
 	}
-	slices.SortStableFunc(pairs, func(p, q int) int { return cmp.Compare(weight[q], weight[p]) })
+	vec.SortBy(pairs, func(pair int32) float64 { return -weight[pair] }, x.progress)
 	return pairs
 }
 
 // switched returns a sure policy that takes the given pairs, the earlier ones first, and otherwise the likeliest action of policy.
-func (x *search) switched(policy mdp.Policy, pairs []int) (rival mdp.Policy) {
+func (x *search) switched(policy mdp.Policy, pairs []int32) (rival mdp.Policy) {
 	m := x.model
 	for t := range max(policy.Stages(), len(m.Stages)) {
 		actions := make([]int32, m.States)
@@ -87,8 +89,8 @@ func (x *search) switched(policy mdp.Policy, pairs []int) (rival mdp.Policy) {
 			}
 		}
 		for _, pair := range slices.Backward(pairs) {
-			if m.Stage(t).Allows(pair) {
-				actions[pair/m.Actions] = int32(pair % m.Actions)
+			if m.Stage(t).Allows(int(pair)) {
+				actions[pair/int32(m.Actions)] = pair % int32(m.Actions)
 			}
 		}
 		rival.Actions = append(rival.Actions, actions)

@@ -47,14 +47,10 @@ const (
 
 // NewSolver returns a Solver for chains with a given number of states.
 func NewSolver(states int, progress *progress.Progress) *Solver {
-	x := &Solver{
-		Ranked: make([]int32, states), budget: firstBudget, residual: make([]float64, states), orders: make([]int32, 2*states),
+	return &Solver{
+		Ranked: vec.Counting(states), budget: firstBudget, residual: make([]float64, states), orders: make([]int32, 2*states),
 		ilu: ilu{progress: progress}, bicgstab: newBiCGSTAB(states, progress), progress: progress,
 	}
-	for s := range x.Ranked {
-		x.Ranked[s] = int32(s)
-	}
-	return x
 }
 
 // Improve moves v toward the chain's values, until the residual has shrunk by the share reduction or the steps run out.

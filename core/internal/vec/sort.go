@@ -1,6 +1,35 @@
 package vec
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"mdpbounds/core/internal/progress"
+)
+
+// Counting returns 0 … n−1.
+func Counting(n int) []int32 {
+	list := make([]int32, n)
+	for i := range list {
+		list[i] = int32(i)
+	}
+	return list
+}
+
+// SortBy orders indices by rising key, and ties by index. Each type that is sorted
+// adds its own copy of the library's sort to the module, so other lists sort their indices.
+func SortBy(order []int32, key func(i int32) float64, progress *progress.Progress) {
+	slices.SortFunc(order, func(i, j int32) int {
+		progress.Spend(20)
+		switch x, y := key(i), key(j); {
+		case x < y:
+			return -1
+		case x > y:
+			return 1
+		}
+		return int(i - j)
+	})
+}
 
 // SortDescending sorts order, which lists each place in v, by falling value. It is a stable radix sort on single
 // precision, so places that differ by little more than rounding stay as they were. space has two entries for each.
