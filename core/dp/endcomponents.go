@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mdpbounds/core/internal/graph"
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -25,23 +26,15 @@ func endComponents(stage *mdp.Stage, back *graph.Predecessors, eligible func(pai
 			p.stuck.Reach(int32(s))
 		}
 	}
-	for states := int32(stage.States()); ; {
+	for {
 		p.stuck.Spread(p.drop)
 		if len(p.stuck.Order) == len(p.ways) {
-			slices.Sort(p.stuck.Order) // Each state is alone, as in most models.
-			return Components{Head: p.stuck.Order, Inside: p.kept}
+			return Components{Head: vec.Counting(len(p.ways)), Inside: p.kept} // Each state is alone, as in most models.
 		}
-		// A pair can leave just if some target of its row lies in another component than that row, or its state does.
-		moves := p.graph(progress)
-		head, dropped := moves.Components(progress), false
-		leaks := make([]bool, stage.P.Distinct())
-		for r := range leaks {
-			row := states + int32(r)
-			leaks[r] = slices.ContainsFunc(moves.Targets(row), func(next int32) bool { return head[next] != head[row] })
-			progress.Spend(10 + 4*len(moves.Targets(row)))
-		}
+		head, dropped := back.Components(p.moving), false
+		leadsTo := componentOfRows(stage.P, head, progress)
 		for pair, r := range stage.P.RowOf {
-			if s := int32(pair / stage.Actions); p.moving[pair] && (leaks[r] || head[states+r] != head[s]) {
+			if s := int32(pair / stage.Actions); p.moving[pair] && leadsTo[r] != head[s] {
 				if dropped = true; p.drop(s, int32(pair)) {
 					p.stuck.Reach(s)
 				}
@@ -49,31 +42,44 @@ func endComponents(stage *mdp.Stage, back *graph.Predecessors, eligible func(pai
 			progress.Spend(4)
 		}
 		if !dropped {
-			return Components{Head: head[:states:states], Inside: p.kept}
+			return Components{Head: head, Inside: p.kept}
 		}
 	}
 }
 
-// Rests says whether state s lies in a component.
-func (c Components) Rests(s int) bool { return c.firstInside(s) >= 0 }
+// componentOfRows returns the head of the one component that each distinct row leads to, or −1 if it has several.
+func componentOfRows(p *mdp.Matrix, head []int32, progress *mdp.Progress) []int32 {
+	heads := make([]int32, p.Distinct())
+	for r := range heads {
+		columns, chances := p.DistinctRow(r)
+		for k, next := range columns {
+			if k == 0 {
+				heads[r] = head[next]
+			} else if chances[k] > 0 && head[next] != heads[r] {
+				heads[r] = -1
+			}
+		}
+		progress.Spend(10 + 4*len(columns))
+	}
+	return heads
+}
 
-// firstInside returns the first action that keeps s in a component, or −1.
-func (c Components) firstInside(s int) int {
+// Rests says whether state s lies in a component.
+func (c Components) Rests(s int) bool {
 	actions := len(c.Inside) / len(c.Head)
-	return slices.Index(c.Inside[s*actions:(s+1)*actions], true)
+	return slices.Contains(c.Inside[s*actions:(s+1)*actions], true)
 }
 
 // deadEnds marks the states from which no policy is sure to reach a component.
 func (c Components) deadEnds(stage *mdp.Stage, back *graph.Predecessors, progress *mdp.Progress) []bool {
 	p := newPruning(stage, back, stage.Allows, progress)
-	for {
-		search := back.Search()
-		for s := range p.ways {
-			if c.Rests(s) {
-				p.ways[s]++
-				search.Reach(int32(s))
-			}
+	for s := range p.ways {
+		if c.Rests(s) {
+			p.ways[s]++ // To stay is a way on.
 		}
+	}
+	for {
+		search := back.Search(c.Rests)
 		search.Spread(func(_, pair int32) bool { return p.moving[pair] })
 		if len(search.Order)+len(p.stuck.Order) == len(p.ways) {
 			return p.stuck.Reached
@@ -97,7 +103,7 @@ type pruning struct {
 }
 
 func newPruning(stage *mdp.Stage, back *graph.Predecessors, keeps func(pair int) bool, progress *mdp.Progress) *pruning {
-	p := &pruning{stage, make([]bool, len(stage.Cost)), make([]bool, len(stage.Cost)), make([]int32, stage.States()), back.Search()}
+	p := &pruning{stage, make([]bool, len(stage.Cost)), make([]bool, len(stage.Cost)), make([]int32, stage.States()), back.Search(nil)}
 	for pair := range p.kept {
 		if p.kept[pair] = keeps(pair); p.kept[pair] && !stage.Stays(pair) {
 			p.moving[pair] = true
@@ -116,29 +122,4 @@ func (p *pruning) drop(s, pair int32) bool {
 	p.moving[pair], p.kept[pair] = false, false
 	p.ways[s]--
 	return p.ways[s] == 0
-}
-
-// graph leads from each state to the distinct rows of its moving pairs, numbered after the states, and from those to states.
-func (p *pruning) graph(progress *mdp.Progress) (moves graph.Graph) {
-	matrix, used := p.stage.P, make([]bool, p.stage.P.Distinct())
-	var space []int32
-	for s := range p.ways {
-		space = space[:0]
-		for pair := s * p.stage.Actions; pair < (s+1)*p.stage.Actions; pair++ {
-			if r := matrix.RowOf[pair]; p.moving[pair] {
-				space, used[r] = append(space, int32(len(p.ways))+r), true
-			}
-		}
-		moves.Add(space)
-		progress.Spend(20 + 4*p.stage.Actions)
-	}
-	for r := range used {
-		var targets []int32
-		if used[r] {
-			targets = matrix.Support(int32(r), &space)
-		}
-		moves.Add(targets)
-		progress.Spend(20 + 2*len(targets))
-	}
-	return moves
 }

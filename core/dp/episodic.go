@@ -103,14 +103,11 @@ func (e *episodes) doubtfullyFree() bool {
 // exclude gives the marked states an infinite value, unless they have one, and forbids the pairs that lead to them.
 // They then stop, and stand at 0 in a vector of values.
 func (e *episodes) exclude(marked []bool, value float64) {
-	search := e.back.Search()
-	for s := range marked {
-		if marked[s] {
-			search.Reach(int32(s))
-			vec.Fill(e.cost[s*e.actions:(s+1)*e.actions], math.Inf(1))
-			if e.stop[s], e.choice[s] = 0, linsolve.Stop; e.infinite[s] >= 0 {
-				e.infinite[s] = value
-			}
+	search := e.back.Search(func(s int) bool { return marked[s] })
+	for _, s := range search.Order {
+		vec.Fill(e.cost[int(s)*e.actions:][:e.actions], math.Inf(1))
+		if e.stop[s], e.choice[s] = 0, linsolve.Stop; e.infinite[s] >= 0 {
+			e.infinite[s] = value
 		}
 	}
 	search.Spread(func(_, pair int32) bool { e.cost[pair] = math.Inf(1); return false })
@@ -128,7 +125,7 @@ func (e *episodes) solve() (v []float64, accuracy float64) {
 		if gaining == nil {
 			return v, accuracy
 		}
-		search := e.back.Search()
+		search := e.back.Search(nil)
 		for _, s := range gaining {
 			search.Reach(s)
 		}
@@ -284,12 +281,7 @@ func (e *episodes) switchAbove(c costs, threshold float64) (next, trapped []int3
 
 // trapped lists the states from which a choice never stops.
 func (e *episodes) trapped(choice []int32) (states []int32) {
-	search := e.back.Search()
-	for s, pair := range choice {
-		if pair == linsolve.Stop {
-			search.Reach(int32(s))
-		}
-	}
+	search := e.back.Search(func(s int) bool { return choice[s] == linsolve.Stop })
 	search.Spread(func(s, pair int32) bool { return pair == choice[s] || e.Inside[pair] })
 	for s, ends := range search.Reached {
 		if !ends {
@@ -301,12 +293,7 @@ func (e *episodes) trapped(choice []int32) (states []int32) {
 
 // attract makes policy sure to reach the goals. A state keeps its action if that can lead to them, and otherwise takes a spare pair.
 func (e *episodes) attract(goals []bool, policy []int32, spare func(pair int) bool) {
-	search := e.back.Search()
-	for s, goal := range goals {
-		if goal {
-			search.Reach(int32(s))
-		}
-	}
+	search := e.back.Search(func(s int) bool { return goals[s] })
 	var waiting []int32
 	offer := make([]int32, len(policy)) // The lowest spare action met so far, counted from 1.
 	follow := func(s, pair int32) bool {

@@ -44,7 +44,12 @@ func (x *policySearch) slowDown(v []float64, cold bool) {
 		slow.Rank(v)
 	}
 	if slow.work > 0 && cold {
-		slow.Ranked, _ = graph.OfStates(x.stage.P, x.stage.Cost, x.progress).SearchBack(slow.Ranked, x.progress)
+		search := graph.NewPredecessors(x.stage.P, x.stage.Cost, x.progress).Search(nil)
+		for _, s := range slices.Backward(slow.Ranked) {
+			search.Reach(s)
+			search.Spread(nil)
+		}
+		slow.Ranked = search.Order
 		slices.Reverse(slow.Ranked)
 		clear(v)
 		x.sweep(v, slices.Repeat([]float64{1}, len(v)), math.Inf(1))

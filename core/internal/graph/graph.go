@@ -2,140 +2,79 @@
 package graph
 
 import (
-	"math"
 	"slices"
 
-	. "mdpbounds/core/internal/lanes"
 	"mdpbounds/core/internal/progress"
 	"mdpbounds/core/internal/sparse"
 )
 
-// Graph lists the targets of each node. Its nodes are added in order.
-type Graph struct {
-	// Node k's targets end at ends[k].
-	ends, targets []int32
-}
-
-// Add adds the next node.
-func (g *Graph) Add(targets []int32) {
-	g.targets = append(g.targets, targets...)
-	g.ends = append(g.ends, int32(len(g.targets)))
-}
-
-// Targets returns a view of a node's targets.
-func (g *Graph) Targets(node int32) []int32 {
-	if node == 0 {
-		return g.targets[:g.ends[0]]
-	}
-	return g.targets[g.ends[node-1]:g.ends[node]]
-}
-
-// reverse returns the graph that leads from each target back to its sources.
-func (g *Graph) reverse(progress *progress.Progress) Graph {
-	next := make([]int32, len(g.ends)+1)
-	for _, target := range g.targets {
-		next[target+1]++
-	}
-	for node := range g.ends {
-		next[node+1] += next[node]
-	}
-	back := make([]int32, len(g.targets))
-	for source := range int32(len(g.ends)) {
-		targets := g.Targets(source)
-		for _, target := range targets {
-			back[next[target]] = source
-			next[target]++
-		}
-		progress.Spend(8 + 6*len(targets))
-	}
-	return Graph{next[:len(g.ends)], back}
-}
-
-// PostOrder lists the nodes as a depth-first search finishes them, so that each
-// comes after its targets, except along a cycle. space has two entries for each node.
-func PostOrder(space []int32, targetsOf func(node int32) []int32, progress *progress.Progress) []int32 {
-	nodes := len(space) / 2
-	// The search's path grows down from the end of the list, to meet the finished nodes.
-	order, finished, top := space[:nodes], 0, nodes
-	// tried counts a node's targets that are dealt with, from 1 once it is found.
-	tried := space[nodes:]
-	clear(tried)
-	for root := range tried {
-		if tried[root] == 0 {
+// PostOrder lists the states as a depth-first search finishes them, so that each comes after those that it
+// leads to, except along a cycle. pairs has equally many entries for each state: the rows of p by which it
+// moves, or −1. space has two entries for each state.
+func PostOrder(p *sparse.Matrix, pairs, space []int32, progress *progress.Progress) []int32 {
+	states, width := p.Columns, len(pairs)/p.Columns
+	// The search's path grows down from the end of the list, to meet the finished states.
+	order, finished, top := space[:states], 0, states
+	// taken counts a state's pairs that are dealt with, from 1 once it is found. passed counts
+	// each distinct row's entries, so a row is read once however many pairs share it.
+	taken, passed := space[states:], make([]int32, p.Distinct())
+	clear(taken)
+	for root := range int32(states) {
+		if taken[root] == 0 {
 			top--
-			order[top], tried[root] = int32(root), 1
+			order[top], taken[root] = root, 1
 		}
-		for top < nodes {
-			node := order[top]
-			targets, k := targetsOf(node), int(tried[node]-1)
-			for k < len(targets) && tried[targets[k]] > 0 {
+		for top < states {
+			s := order[top]
+			if int(taken[s]) > width {
+				order[finished] = s
+				finished, top = finished+1, top+1
+				continue
+			}
+			pair := pairs[int(s)*width+int(taken[s])-1]
+			if pair < 0 {
+				taken[s]++
+				continue
+			}
+			r := p.RowOf[pair]
+			columns, chances := p.DistinctRow(int(r))
+			k := int(passed[r])
+			for k < len(columns) && (taken[columns[k]] > 0 || chances[k] == 0) {
 				k++
 			}
-			progress.Spend(20 + 2*(k-int(tried[node])))
-			if tried[node] = int32(k + 1); k < len(targets) {
-				top--
-				order[top], tried[targets[k]] = targets[k], 1
+			progress.Spend(20 + 2*(k-int(passed[r])))
+			if passed[r] = int32(k); k == len(columns) {
+				taken[s]++
 			} else {
-				order[finished] = node
-				finished, top = finished+1, top+1
+				top--
+				order[top], taken[columns[k]] = columns[k], 1
 			}
 		}
 	}
 	return order
 }
 
-// SearchBack goes breadth first against the edges, from each root that is still new, the last first. It returns the
-// nodes in the order met, and for each the lowest node that its search met.
-func (g *Graph) SearchBack(roots []int32, progress *progress.Progress) (order, first []int32) {
-	back := g.reverse(progress)
-	order, first = make([]int32, 0, len(g.ends)), slices.Repeat([]int32{-1}, len(g.ends))
-	for _, root := range slices.Backward(roots) {
-		if first[root] >= 0 {
-			continue
-		}
-		start := len(order)
-		order, first[root] = append(order, root), root
-		for at := start; at < len(order); at++ {
-			sources := back.Targets(order[at])
-			for _, node := range sources {
-				if first[node] < 0 {
-					order, first[node] = append(order, node), root
-				}
-			}
-			progress.Spend(20 + 3*len(sources))
-		}
-		lowest := slices.Min(order[start:])
-		for _, node := range order[start:] {
-			first[node] = lowest
+// Components returns the lowest state of each state's strongly connected component, under the marked pairs (Kosaraju).
+func (b *Predecessors) Components(marked []bool) (head []int32) {
+	pairs := slices.Repeat([]int32{-1}, len(marked))
+	for pair := range pairs {
+		if marked[pair] {
+			pairs[pair] = int32(pair)
 		}
 	}
-	return order, first
-}
-
-// Components returns the lowest node of each node's strongly connected component (Kosaraju).
-func (g *Graph) Components(progress *progress.Progress) []int32 {
-	_, head := g.SearchBack(PostOrder(make([]int32, 2*len(g.ends)), g.Targets, progress), progress)
-	return head
-}
-
-// OfStates returns the graph from each state to the others that its pairs of finite cost can lead to.
-func OfStates(p *sparse.Matrix, cost []float64, progress *progress.Progress) *Graph {
-	actions := len(cost) / p.Columns
-	g := &Graph{make([]int32, 0, p.Columns), make([]int32, 0, 4*p.Columns)}
-	latest := make([]int32, p.Columns) // The last state found to lead to each, counted from 1.
-	progress.Blocks(p.Columns, 3*p.Entries()/p.Distinct()*len(cost), func(from, to int) {
-		for s := from; s < to; s++ {
-			latest[s] = int32(s + 1)
-			for pair := s * actions; pair < (s+1)*actions; pair++ {
-				chances, columns, length := sparse.RowAt(p, int64(pair))
-				for k := int64(0); k < length && cost[pair] <= math.MaxFloat64; k++ {
-					if next := Index(columns, k); latest[next] != int32(s+1) && Number(chances, k) > 0 {
-						latest[next], g.targets = int32(s+1), append(g.targets, int32(next))
-					}
-				}
-			}
-			g.Add(nil)
+	head = make([]int32, b.p.Columns)
+	search := b.Search(nil)
+	for _, root := range slices.Backward(PostOrder(b.p, pairs, make([]int32, 2*len(head)), b.progress)) {
+		if search.Reached[root] {
+			continue
 		}
-	})
-	return g
+		start := len(search.Order)
+		search.Reach(root)
+		search.Spread(func(_, pair int32) bool { return marked[pair] })
+		lowest := slices.Min(search.Order[start:])
+		for _, s := range search.Order[start:] {
+			head[s] = lowest
+		}
+	}
+	return head
 }

@@ -13,6 +13,7 @@ import (
 // Predecessors leads from a state back to the allowed pairs that can move to it. It goes
 // by way of the distinct rows, so it is no larger than the matrix.
 type Predecessors struct {
+	p *sparse.Matrix
 	// Each state has a list of the rows that lead to it, and each row one of its pairs. Places
 	// count from 1, so that 0 ends a list. A pair's place is its own number, plus 1.
 	firstArrival, firstPair, nextPair []int32
@@ -26,26 +27,26 @@ type arrival struct{ row, next int32 }
 // NewPredecessors reverses the moves of the pairs whose cost is finite.
 func NewPredecessors(p *sparse.Matrix, cost []float64, progress *progress.Progress) *Predecessors {
 	b := &Predecessors{
-		firstArrival: make([]int32, p.Columns), firstPair: make([]int32, p.Distinct()), nextPair: make([]int32, len(cost)+1),
+		p: p, firstArrival: make([]int32, p.Columns), firstPair: make([]int32, p.Distinct()), nextPair: make([]int32, len(cost)+1),
 		arrivals: make([]arrival, 1, p.Entries()+1), actions: int32(len(cost) / p.Columns), progress: progress,
 	}
-	progress.Blocks(len(cost), 4*len(cost)+2*p.Entries(), func(from, to int) { b.link(p, cost, len(cost)-to, len(cost)-from) })
+	progress.Blocks(len(cost), 4*len(cost)+2*p.Entries(), func(from, to int) { b.link(cost, len(cost)-to, len(cost)-from) })
 	return b
 }
 
 // link takes pairs from the last to the first, so that the lists increase.
-func (b *Predecessors) link(p *sparse.Matrix, cost []float64, from, to int) {
+func (b *Predecessors) link(cost []float64, from, to int) {
 	count, arrivals, firstArrival := int32(len(b.arrivals)), Offset(b.arrivals, 0), Offset(b.firstArrival, 0)
 	for pair := to - 1; pair >= from; pair-- {
 		if cost[pair] > math.MaxFloat64 {
 			continue
 		}
-		r := p.RowOf[pair]
+		r := b.p.RowOf[pair]
 		next := b.firstPair[r]
 		if b.nextPair[pair+1], b.firstPair[r] = next, int32(pair+1); next != 0 {
 			continue
 		}
-		chances, columns, length := sparse.RowAt(p, int64(pair))
+		chances, columns, length := sparse.RowAt(b.p, int64(pair))
 		for k := range length {
 			if first := (*int32)(unsafe.Add(firstArrival, 4*Index(columns, k))); Number(chances, k) > 0 {
 				*(*arrival)(unsafe.Add(arrivals, 8*int64(count))) = arrival{r, *first}
@@ -67,10 +68,16 @@ type ReverseSearch struct {
 	back  *Predecessors
 }
 
-// Search starts a search that has reached no state.
-func (b *Predecessors) Search() *ReverseSearch {
-	states := len(b.firstArrival)
-	return &ReverseSearch{back: b, Order: make([]int32, 0, states), Reached: make([]bool, states), unmet: slices.Clone(b.firstPair)}
+// Search starts a search from the states for which start holds. It may be nil, for none.
+func (b *Predecessors) Search(start func(s int) bool) *ReverseSearch {
+	states := b.p.Columns
+	f := &ReverseSearch{back: b, Order: make([]int32, 0, states), Reached: make([]bool, states), unmet: slices.Clone(b.firstPair)}
+	for s := range states {
+		if start != nil && start(s) {
+			f.Reach(int32(s))
+		}
+	}
+	return f
 }
 
 // Reach adds a state, if it is new.

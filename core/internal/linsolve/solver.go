@@ -146,10 +146,7 @@ func (x *Solver) order(c *Chain) []int32 {
 	if x.ByValue {
 		return x.Ranked
 	}
-	return graph.PostOrder(x.orders, func(s int32) []int32 {
-		columns, _ := c.row(s)
-		return columns
-	}, x.progress)
+	return graph.PostOrder(c.P, c.Pairs, x.orders, x.progress)
 }
 
 // Rank sorts Ranked by Base, or else by v.

@@ -79,21 +79,6 @@ func (m *Matrix) WorthReusing() bool { return m.entries >= 50_000 }
 // work than a product, which takes each distinct row once.
 func (m *Matrix) WorthSpellingOut(entries, rows int) bool { return entries <= 6*(m.entries+rows) }
 
-// Support returns the columns that distinct row r can lead to, using space if the row holds zeros.
-func (m *Matrix) Support(r int32, space *[]int32) []int32 {
-	columns, probabilities := m.DistinctRow(int(r))
-	if len(columns) < shortestRun {
-		return columns
-	}
-	*space = (*space)[:0]
-	for k, chance := range probabilities {
-		if chance > 0 {
-			*space = append(*space, columns[k])
-		}
-	}
-	return *space
-}
-
 // RowAt is Row for the hot loops: it checks no bounds. It is spelled out so that it inlines.
 func RowAt(m *Matrix, i int64) (probabilities, columns unsafe.Pointer, length int64) {
 	r := *(*int32)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.RowOf)), 4*i))
