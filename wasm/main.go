@@ -12,6 +12,8 @@ package main
 
 import (
 	"runtime"
+	"strings"
+	"unsafe"
 
 	"mdpbounds/wasm/calls"
 	"mdpbounds/wasm/wire"
@@ -36,10 +38,14 @@ func timeLeft() float64
 
 func main() { select {} }
 
-func reserve[T any](arrays *[][]T, length int32) *T {
-	array := make([]T, max(1, length))
-	*arrays = append(*arrays, array[:length:length])
-	return &array[0]
+// reserve skips the clearing that make does, since the shim fills the whole array. A Builder's room is not cleared.
+func reserve[T float64 | int32](arrays *[][]T, length int32) *T {
+	var room strings.Builder
+	room.Grow(16 + int(length)*int(unsafe.Sizeof(T(0))))
+	room.WriteByte(0)
+	first := (*T)(unsafe.Pointer(unsafe.StringData(room.String())))
+	*arrays = append(*arrays, unsafe.Slice(first, length))
+	return first
 }
 
 func locate[T any](array []T) *T {

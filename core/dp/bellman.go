@@ -25,9 +25,7 @@ func TieTolerance(best, unit float64) float64 {
 //
 // Policy(s) is the lowest-numbered action that ties with the best.
 //
-// From one step to the next on the same stage, an action gains at most γ·span(next − previous) on any
-// other. So a state whose action gap is more than those spans add up to keeps its action, and only
-// that row is multiplied (Hastings and van Nunen). The results have the same bits either way.
+// Only the states that RunnersUp finds contested have all their rows multiplied. The results have the same bits either way.
 type Bellman struct {
 	Value  []float64
 	Policy []int32
@@ -36,10 +34,8 @@ type Bellman struct {
 	// EveryRow asks Step to multiply all rows, so that Means is the whole of D next.
 	EveryRow bool
 
-	stage *mdp.Stage
-	// At the values previous, each state's action beat every other by gap at least, but for rounding.
-	previous, gap []float64
-	rounding      float64
+	stage     *mdp.Stage
+	runnersUp RunnersUp
 	// active lists the states whose every action was weighed in the last step, and future is D next at their pairs.
 	active []int32
 	future sparse.Product
@@ -55,7 +51,7 @@ type Bellman struct {
 func NewBellman(states int, discount, unit float64, progress *mdp.Progress) *Bellman {
 	return &Bellman{
 		Value: make([]float64, states), Policy: make([]int32, states), Surplus: make([]float64, states),
-		previous: make([]float64, states), gap: make([]float64, states), dynamics: NewDynamics(discount, progress), unit: unit,
+		dynamics: NewDynamics(discount, progress), unit: unit,
 	}
 }
 
@@ -75,42 +71,48 @@ func (b *Bellman) Step(stage *mdp.Stage, next []float64) {
 // minimize is Step where only equal values tie. It weighs every action
 // of each state in which another might come within doubt of the best.
 func (b *Bellman) minimize(stage *mdp.Stage, next []float64, doubt float64) {
-	b.findActive(stage, next, doubt)
-	d, states, pairs := b.dynamics, len(next), len(b.active)*stage.Actions
-	// Where rows are shared, multiplying them all can be less work than listing those needed.
-	all := b.EveryRow || 3*len(b.active) > 2*states || stage.P.Entries() <= 2*pairs+4*states
-	if all {
-		b.future = d.Apply(stage.P, next)
-	} else if pairs > 0 || b.restless {
-		rows := d.noRows(stage.P)
-		if rows.AddStates(b.active, stage.Actions); b.restless {
-			rows.AddChosen(b.Policy, stage.Actions)
-		}
-		b.future = d.applyIn(stage.P, next, rows)
+	d, states := b.dynamics, len(next)
+	rounding := 2 * stage.Rounding() * (stage.LargestCost() + vec.MaxAbs(next))
+	reach := stage.P
+	if b.restless {
+		reach = nil // Its few steps would not repay the search.
 	}
-	if !all && !b.restless {
+	known := b.runnersUp.Move(stage, next, d.discount, rounding, reach, d.progress)
+	// Value is about to change.
+	b.stage, next = stage, b.runnersUp.previous
+	// A full product is less work while most states stay contested, or where rows are shared.
+	worthAll := func() bool {
+		return 4*len(b.active)*stage.Actions > 3*states*(stage.Actions-1) || stage.P.Entries() <= 2*len(b.active)*stage.Actions+4*states
+	}
+	all := !known || b.EveryRow || worthAll()
+	switch {
+	case all:
+		b.future = d.Apply(stage.P, next)
+		b.future.AddChosen(b.Value, stage.Cost, b.Policy)
+	case b.restless:
+		rows := d.noRows(stage.P)
+		rows.AddChosen(b.Policy, stage.Actions)
+		d.applyIn(stage.P, next, rows).AddChosen(b.Value, stage.Cost, b.Policy)
+	default:
 		b.policyOperator().Apply(stage, next, b.Policy)
 		vec.Add(b.Value, b.follower.Cost, b.follower.Future)
-	} else if len(b.active) < states {
-		b.future.AddChosen(b.Value, stage.Cost, b.Policy)
 	}
-	d.progress.Blocks(len(b.active), 2*pairs, func(from, to int) {
-		b.future.Minimize(b.Value, b.gap, b.Policy, stage.Cost, b.active[from:to])
+	switch b.active = b.runnersUp.Contested(b.active, b.Value, doubt); {
+	case all || len(b.active) == 0:
+	case worthAll():
+		b.future = d.Apply(stage.P, next)
+	default:
+		rows := d.noRows(stage.P)
+		rows.AddStates(b.active, stage.Actions)
+		b.future = d.applyIn(stage.P, next, rows)
+	}
+	d.progress.Blocks(len(b.active), 2*len(b.active)*stage.Actions, func(from, to int) {
+		b.future.Minimize(b.Value, b.runnersUp.Floor, b.Policy, stage.Cost, b.active[from:to])
 	})
 }
 
-func (b *Bellman) findActive(stage *mdp.Stage, next []float64, doubt float64) {
-	rounding, gain := 2*stage.Rounding()*(stage.LargestCost()+vec.MaxAbs(next)), 0.0
-	if stage == b.stage {
-		least, greatest := vec.RangeOfChange(next, b.previous)
-		gain = b.dynamics.discount*(greatest-least) + rounding + b.rounding
-	} else {
-		clear(b.gap)
-	}
-	copy(b.previous, next)
-	vec.Shift(b.gap, b.gap, -gain)
-	b.stage, b.rounding, b.active = stage, rounding, vec.AppendAtMost(b.active[:0], b.gap, doubt, 0)
-}
+// gap returns how far a state's best action is known to beat every other.
+func (b *Bellman) gap(s int32) float64 { return b.runnersUp.Floor[s] - b.Value[s] }
 
 func (b *Bellman) policyOperator() *PolicyOperator {
 	if b.follower == nil {
@@ -126,14 +128,14 @@ func (b *Bellman) policyOperator() *PolicyOperator {
 func (b *Bellman) breakTies(doubt float64) {
 	b.dynamics.progress.Blocks(len(b.active), len(b.active)*b.stage.Actions, func(from, to int) {
 		for _, s := range b.active[from:to] {
-			if b.Surplus[s] = 0; b.gap[s] > doubt || b.Policy[s] == 0 {
+			if b.Surplus[s] = 0; b.gap(s) > doubt || b.Policy[s] == 0 {
 				continue
 			}
 			best, action := b.Value[s], int32(0)
 			for limit := best + TieTolerance(best, b.unit); b.q(s, action) > limit; {
 				action++
 			}
-			b.Policy[s], b.Surplus[s], b.gap[s] = action, b.q(s, action)-best, 0
+			b.Policy[s], b.Surplus[s], b.runnersUp.Floor[s] = action, b.q(s, action)-best, math.Inf(-1)
 		}
 	})
 }

@@ -13,10 +13,16 @@ import (
 
 // Skipping states must change no bit of a value and no tie-break, at any scale, with ties and forbidden actions.
 func TestSkippingChangesNothing(t *testing.T) {
-	skipped := 0
+	skipped, local := 0, 0
 	for seed := range uint64(120) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		states, actions, scale := 2+random.IntN(90), 1+random.IntN(12), []float64{1e-12, 1, 1e12}[seed%3]
+		next := func(int) int { return random.IntN(states) }
+		if seed%10 < 2 {
+			// Moves are near, or back to the start, so that the floors follow their neighbours.
+			states += 1024
+			next = func(s int) int { return (s + 7*random.IntN(4)) % states * min(1, random.IntN(50)) }
+		}
 		rows, cost := mdp.Rows{Columns: states}, make([]float64, states*actions)
 		for pair := range cost {
 			cost[pair] = scale * []float64{random.Float64(), float64(random.IntN(3))}[seed%2]
@@ -24,7 +30,7 @@ func TestSkippingChangesNothing(t *testing.T) {
 				cost[pair] = math.Inf(1)
 			}
 			for range 1 + random.IntN(14) {
-				rows.Add(random.IntN(states), 1)
+				rows.Add(next(pair/actions), 1)
 			}
 			rows.EndRow()
 		}
@@ -45,9 +51,12 @@ func TestSkippingChangesNothing(t *testing.T) {
 				}
 			}
 		}
+		if bellman.runnersUp.neighbours != nil {
+			local++
+		}
 	}
-	if skipped < 100_000 {
-		t.Errorf("only %d states were skipped", skipped)
+	if skipped < 100_000 || local < 10 {
+		t.Errorf("only %d states were skipped, and %d models used their neighbours", skipped, local)
 	}
 }
 

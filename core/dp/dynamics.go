@@ -9,8 +9,8 @@ import (
 	"mdpbounds/core/mdp"
 )
 
-// PairsPerBlock keeps a block of a table over pairs in the fastest cache.
-const PairsPerBlock = 1024
+// PairsPerBlock keeps several tables' blocks in the cache, and is enough work to repay the calls that a block takes.
+const PairsPerBlock = 4096
 
 // Dynamics is the lecture's operator D, with workspace that serves every stage.
 type Dynamics struct {

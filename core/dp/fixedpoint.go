@@ -113,7 +113,7 @@ func (x *policySearch) greedy(stage *mdp.Stage, value []float64, accuracy float6
 	x.breakTies(doubt)
 	for _, s := range x.active {
 		tie := TieTolerance(x.Value[s], x.unit)
-		if sharp := tie / 8; x.gap[s] <= doubt && sharp < min(accuracy, needed) && x.precision.Tolerance <= mdp.DefaultTolerance && x.hasRival(s, 2*accuracy+tie) {
+		if sharp := tie / 8; x.gap(s) <= doubt && sharp < min(accuracy, needed) && x.precision.Tolerance <= mdp.DefaultTolerance && x.hasRival(s, 2*accuracy+tie) {
 			needed = sharp
 		}
 	}

@@ -16,6 +16,8 @@ const (
 	roughReduction = 0.1
 	// A change below this share of the values' spread leaves their order much as it was.
 	reordering = 1e-5
+	// A sweep repays its time if it changes this share of the actions that a plain step does.
+	worthwhileChanges = 0.5
 	// roughPatience is how many rounds may fail to halve the span before rough evaluations are given up.
 	roughPatience = 20
 )
@@ -27,6 +29,8 @@ type gaussSeidel struct {
 	pairs []int32
 	// work is the cost of a sweep, or 0 where sweeps do not pay.
 	work int
+	// rest is the rounds left until the next sweep.
+	rest, lastRest int
 	// careful has every policy evaluated in full, so that each is better than the last.
 	careful bool
 }
@@ -62,19 +66,9 @@ func (x *policySearch) slowDown(v []float64, cold bool) {
 func (x *policySearch) improve(v []float64, e enclosure, idle int) {
 	slow := x.slow
 	slow.Base, slow.careful = x.base, slow.careful || idle > roughPatience
-	_, spread := vec.Midrange(x.previous)
-	// Once nearly all states are sure of their action, a sweep has no news to carry.
-	if slow.work > 0 && 20*len(x.active) > len(v) {
-		if e.radius > reordering*spread && x.base == nil {
-			slow.Rank(v)
-		}
-		x.sweep(v, nil, e.radius)
-		if idle >= patience {
-			// News of a second goal comes from among the worst states, and would spread only a step a round.
-			slices.Reverse(slow.Ranked)
-			x.sweep(v, nil, math.Inf(1))
-			slices.Reverse(slow.Ranked)
-		}
+	_, spread := vec.Midrange(x.runnersUp.previous)
+	if slow.rest--; slow.work > 0 && slow.rest < 0 {
+		x.carryNews(v, e.radius, e.radius > reordering*spread && x.base == nil, idle >= patience)
 	}
 	reduction := roughReduction
 	if slow.careful || slices.Equal(x.Policy, x.evaluated) {
@@ -84,13 +78,35 @@ func (x *policySearch) improve(v []float64, e enclosure, idle int) {
 
 	// Values that are too hopeful can lure the policy into a loop, whose cost then drowns
 	// all that they knew. So go back to the last policy, and take no more chances.
-	if _, rise := vec.RangeOfChange(v, x.previous); rise > spread && !slow.careful && x.base == nil {
+	if _, rise := vec.RangeOfChange(v, x.runnersUp.previous); rise > spread && !slow.careful && x.base == nil {
 		slow.careful = true
-		copy(v, x.previous)
+		copy(v, x.runnersUp.previous)
 		x.evaluate(x.evaluated, v, 0)
 	} else {
 		copy(x.evaluated, x.Policy)
 	}
+}
+
+// carryNews sweeps, and takes ever longer rests while that changes far fewer actions than the step before it did.
+func (x *policySearch) carryNews(v []float64, sure float64, reorder, bothWays bool) {
+	slow := x.slow
+	if x.changed = vec.Differing(x.changed, x.Policy, x.evaluated); len(x.changed) == 0 {
+		return
+	}
+	if reorder {
+		slow.Rank(v)
+	}
+	changes := x.sweep(v, nil, sure)
+	if bothWays {
+		// News of a second goal comes from among the worst states, and would spread only a step a round.
+		slices.Reverse(slow.Ranked)
+		changes += x.sweep(v, nil, math.Inf(1))
+		slices.Reverse(slow.Ranked)
+	}
+	if slow.lastRest = 2*slow.lastRest + 1; float64(changes) >= worthwhileChanges*float64(len(x.changed)) {
+		slow.lastRest = 0
+	}
+	slow.rest = slow.lastRest
 }
 
 func (x *policySearch) evaluate(policy []int32, v []float64, reduction float64) {
@@ -100,11 +116,12 @@ func (x *policySearch) evaluate(policy []int32, v []float64, reduction float64) 
 	x.slow.Improve(&linsolve.Chain{P: x.stage.P, Cost: x.stage.Cost, Discount: x.precision.Discount, Pairs: x.slow.pairs}, v, reduction)
 }
 
-// sweep goes from the best state to the worst, against the flow of a good policy.
-func (x *policySearch) sweep(v, unreached []float64, sure float64) {
+// sweep goes from the best state to the worst, against the flow of a good policy. It returns how many changed action.
+func (x *policySearch) sweep(v, unreached []float64, sure float64) (changes int) {
 	order := x.slow.Ranked
-	sweep := sparse.Sweep{P: x.stage.P, Cost: x.stage.Cost, Discount: x.precision.Discount, Policy: x.Policy, Value: v, Unreached: unreached, Gap: x.gap, Sure: sure}
-	x.progress.Blocks(len(order), x.slow.work, func(from, to int) { sweep.Update(order[len(order)-to : len(order)-from]) })
+	sweep := sparse.Sweep{P: x.stage.P, Cost: x.stage.Cost, Discount: x.precision.Discount, Policy: x.Policy, Value: v, Unreached: unreached, RunnerUp: x.runnersUp.Floor, Sure: sure}
+	x.progress.Blocks(len(order), x.slow.work, func(from, to int) { changes += sweep.Update(order[len(order)-to : len(order)-from]) })
+	return changes
 }
 
 // unsharedEntries counts entries as a loop over every row meets them, or returns 0 where that is not worth spelling out.

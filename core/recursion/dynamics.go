@@ -4,6 +4,7 @@ import (
 	"mdpbounds/core/dp"
 	"mdpbounds/core/internal/roundoff"
 	"mdpbounds/core/internal/sparse"
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -59,10 +60,11 @@ type product struct {
 type fusedProduct struct {
 	lanes []*Values
 	// full counts the lanes that are needed at every pair.
-	full        int
-	cache       dp.ProductCache
-	next, means []sparse.Quad
-	takenAt     int
+	full    int
+	cache   dp.ProductCache
+	next    []sparse.Quad
+	means   []float64
+	takenAt int
 }
 
 // worthFusing is the number of products that take longer than four together.
@@ -96,7 +98,7 @@ func (p *product) all() sparse.Product {
 	}
 	p.allAt = s.Stage
 	if p.isFused() {
-		p.means = p.stage().P.GatherLane(p.together.take(p.Dynamics), p.lane)
+		p.means = p.stage().P.Gather(p.together.take(p.Dynamics, p.lane))
 		return p.means
 	}
 	if p.alone == nil {
@@ -133,10 +135,12 @@ func (p *product) along(dst, cost []float64, actions []int32, from int) {
 	}
 }
 
-func (f *fusedProduct) take(d *Dynamics) []sparse.Quad {
+// take returns one lane's product.
+func (f *fusedProduct) take(d *Dynamics, lane int) []float64 {
 	s, matrix := d.schedule, d.stage().P
+	meansOf := func(lane int) []float64 { return f.means[lane*matrix.Distinct():][:matrix.Distinct()] }
 	if f.takenAt == s.Stage {
-		return f.means
+		return meansOf(lane)
 	}
 	f.takenAt = s.Stage
 	var v [4][]float64
@@ -144,11 +148,13 @@ func (f *fusedProduct) take(d *Dynamics) []sparse.Quad {
 		v[k] = f.lanes[min(k, len(f.lanes)-1)].Next
 	}
 	if shifts, reusable := f.cache.Shifts(matrix, v[:]...); reusable {
-		sparse.ShiftQuads(f.means, s.model.Discount, shifts)
-		return f.means
+		for k, shift := range shifts {
+			vec.Shift(meansOf(k), meansOf(k), s.model.Discount*shift)
+		}
+		return meansOf(lane)
 	}
-	f.next, f.means = mdp.Resize(f.next, len(v[0])), mdp.Resize(f.means, matrix.Distinct())
+	f.next, f.means = mdp.Resize(f.next, len(v[0])), mdp.Resize(f.means, 4*matrix.Distinct())
 	sparse.Interleave(f.next, s.model.Discount, v[0], v[1], v[2], v[3])
 	matrix.MulQuad(f.means, f.next, s.Progress)
-	return f.means
+	return meansOf(lane)
 }

@@ -19,7 +19,8 @@ func SetNumber(p unsafe.Pointer, i int64, x float64) { *(*float64)(unsafe.Add(p,
 
 func Word(p unsafe.Pointer, i int64) uint64 { return *(*uint64)(unsafe.Add(p, i*8)) }
 
-func Index(p unsafe.Pointer, i int64) int64 { return int64(*(*int32)(unsafe.Add(p, i*4))) }
+// Index reads an int32 that is not negative, which saves extending its sign.
+func Index(p unsafe.Pointer, i int64) int64 { return int64(*(*uint32)(unsafe.Add(p, i*4))) }
 
 // Constant turns the type [n]byte into n. Go compiles a generic function once
 // for each size, so there n is a constant, and one source unrolls to any length.

@@ -33,7 +33,7 @@ func BenchmarkProducts(b *testing.B) {
 			})
 		}
 		v, means := slices.Repeat([]float64{1}, m.Columns), make([]float64, m.Distinct())
-		quads, quadMeans := slices.Repeat([]Quad{{1, 2, 3, 4}}, m.Columns), make([]Quad, m.Distinct())
+		quads, quadMeans := slices.Repeat([]Quad{{1, 2, 3, 4}}, m.Columns), make([]float64, 4*m.Distinct())
 		perEntry("New", func() { New(rows, Options{}, nil) })
 		perEntry("MulVec", func() { m.MulVec(means, v, nil) })
 		perEntry("MulQuad", func() { m.MulQuad(quadMeans, quads, nil) })

@@ -46,8 +46,15 @@ func New(rows Rows, options Options, progress *progress.Progress) (*Matrix, *Fau
 	// Reading a batch first lets the look-ups in the hash table, which miss the cache, overlap.
 	batch := make([]readRow, min(len(rowOf), max(1, min(64, 16_384*len(rowOf)/max(1, len(rows.Values))))))
 	for i := 0; i < len(rowOf); {
-		count, work := 0, 0
-		for ; i < len(rowOf) && count < len(batch); i++ {
+		count, work, size := 0, 0, len(batch)
+		if b.slots != nil && firstUse == nil && i > 0 {
+			// A guess that has served for long will serve again after a few rows.
+			guessed := b.internByGuess(rowOf, i, options.Skip, progress)
+			if i += guessed; guessed >= size {
+				size = min(size, 4)
+			}
+		}
+		for ; i < len(rowOf) && count < size; i++ {
 			stored := rows.StoredRow(i)
 			if (options.Skip != nil && options.Skip[i]) || (firstUse != nil && firstUse[stored] != 0) {
 				continue
@@ -94,6 +101,9 @@ type builder struct {
 	stored, seen int
 	// slots is an open hash table: a hash's top half, then the distinct row plus 1. It is nil where equal rows are not sought.
 	slots []uint64
+	// after holds, for each distinct row, the one that came next when it was last met. last is the latest met.
+	after []int32
+	last  int32
 	// touched keeps the loads that warm the cache from being optimised away.
 	touched uint64
 	sorting []entry

@@ -31,7 +31,7 @@ func (s *span) class() int {
 }
 
 func (s *span) start(values, indices unsafe.Pointer) (p, c unsafe.Pointer) {
-	return unsafe.Add(values, int64(s.value)*8), unsafe.Add(indices, int64(s.index)*4)
+	return unsafe.Add(values, int64(uint32(s.value))*8), unsafe.Add(indices, int64(uint32(s.index))*4)
 }
 
 func spanAt(spans unsafe.Pointer, r int64) *span {

@@ -26,13 +26,13 @@ func (g Product) RowExtremes(dst, table, space []float64, first int, greatest bo
 // wideExtremes goes along a row in eights, the last of which steps back to end with the row.
 func wideExtremes[Greatest any](g Product, dst, table []float64, first int) {
 	width, none := int64(len(table)/len(dst)), Splat(math.Inf(1-2*int(Constant[Greatest]())))
-	row, rowOf, means, stride := Offset(table, 0), g.rowsFrom(first, len(table)), g.first, g.stride
+	row, rowOf, means := Offset(table, 0), g.rowsFrom(first, len(table)), Offset(g.means, 0)
 	for s := range dst {
 		best, other := none, none
 		for k := int64(0); ; k = Within(k+8, width-8) {
 			t, r := unsafe.Add(row, 8*k), unsafe.Add(rowOf, 4*k)
-			a, b := Load(t, 0).Add(gathered(means, r, stride, 0)), Load(t, 2).Add(gathered(means, r, stride, 2))
-			c, d := Load(t, 4).Add(gathered(means, r, stride, 4)), Load(t, 6).Add(gathered(means, r, stride, 6))
+			a, b := Load(t, 0).Add(twoValues(means, r, 0, 1)), Load(t, 2).Add(twoValues(means, r, 2, 3))
+			c, d := Load(t, 4).Add(twoValues(means, r, 4, 5)), Load(t, 6).Add(twoValues(means, r, 6, 7))
 			if Constant[Greatest]() == 1 {
 				best, other = Greater(c, Greater(a, best)), Greater(d, Greater(b, other))
 			} else {

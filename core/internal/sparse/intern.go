@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	. "mdpbounds/core/internal/lanes"
+	"mdpbounds/core/internal/progress"
 )
 
 // sharesRows says whether a sample finds enough equal rows to repay a search of them all. By the birthday
@@ -55,12 +56,35 @@ func (b *builder) intern(batch []readRow, rowOf []int32) {
 			at = (at + 1) & mask
 		}
 		if Word(slots, at) == 0 {
-			b.spans = append(b.spans, row.span)
+			b.spans, b.after = append(b.spans, row.span), append(b.after, int32(len(b.spans)))
 			b.entries += int(row.length)
 			b.slots[at] = tag<<32 | uint64(len(b.spans))
 		}
-		rowOf[row.number] = int32(Word(slots, at)) - 1
+		r := int32(Word(slots, at)) - 1
+		rowOf[row.number], b.after[b.last], b.last = r, r, r
 	}
+}
+
+// internByGuess takes the rows from from on, for as long as each is the one that followed its predecessor
+// before, and returns how many. Such a row is equal to one that was checked, so it need only be compared.
+func (b *builder) internByGuess(rowOf []int32, from int, skip []bool, progress *progress.Progress) int {
+	var row span
+	i, work := from, 0
+	for ; i < len(rowOf) && len(b.spans) > 0; i++ {
+		if skip != nil && skip[i] {
+			continue
+		}
+		guess := b.after[b.last]
+		if b.locate(&row, i); !b.equal(&b.spans[guess], &row) {
+			break
+		}
+		if rowOf[i], b.last, b.seen, work = guess, guess, b.seen+1, work+int(row.length)+8; work > 1<<16 {
+			progress.Spend(work)
+			work = 0
+		}
+	}
+	progress.Spend(work)
+	return i - from
 }
 
 func (b *builder) growSlots(coming int) {
@@ -72,7 +96,8 @@ func (b *builder) growSlots(coming int) {
 	pool := max(4*distinct, 1.5*seen*seen/(2*(seen-distinct)+1))
 	expected := int(min(pool, distinct*float64(b.stored)/seen))
 	b.slots = make([]uint64, max(2*len(old), 1<<bits.Len(uint(min(expected*4/3, 128*len(old))))))
-	b.spans = withRoom(b.spans, min(expected, 3*len(b.slots)/4)-len(b.spans))
+	more := min(expected, 3*len(b.slots)/4) - len(b.spans)
+	b.spans, b.after = withRoom(b.spans, more), withRoom(b.after, more)
 	mask := uint64(len(b.slots) - 1)
 	for _, slot := range old {
 		if slot != 0 {

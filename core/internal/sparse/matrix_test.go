@@ -79,7 +79,7 @@ func TestProductsAgreeWithPlainLoops(t *testing.T) {
 			t.Fatalf("seed %d: %+v", seed, fault)
 		}
 		vectors := [4][]float64{normals(random, columns), normals(random, columns), normals(random, columns), normals(random, columns)}
-		quads, quadMeans := make([]Quad, columns), make([]Quad, m.Distinct())
+		quads, quadMeans := make([]Quad, columns), make([]float64, 4*m.Distinct())
 		Interleave(quads, 1, vectors[0], vectors[1], vectors[2], vectors[3])
 		m.MulQuad(quadMeans, quads, nil)
 		means, some, mass, pushed := make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]float64, columns)
@@ -91,7 +91,7 @@ func TestProductsAgreeWithPlainLoops(t *testing.T) {
 		for i, row := range dense {
 			r := m.RowOf[i]
 			for lane, v := range vectors {
-				if got, want := quadMeans[r][lane], plainMean(row, v); !(math.Abs(got-want) < 1e-13) || !(math.Abs(means[r]-plainMean(row, vectors[0])) < 1e-13) {
+				if got, want := quadMeans[lane*m.Distinct()+int(r)], plainMean(row, v); !(math.Abs(got-want) < 1e-13) || !(math.Abs(means[r]-plainMean(row, vectors[0])) < 1e-13) {
 					t.Fatalf("seed %d, row %d, lane %d: got %v and %v, want %v", seed, i, lane, got, means[r], want)
 				}
 			}
@@ -117,6 +117,39 @@ func TestEqualRowsAreStoredOnce(t *testing.T) {
 	}
 }
 
+// Rows that recur in the same order are guessed, and a guess must miss on any difference in any place.
+func TestARowThatBreaksAPatternIsRead(t *testing.T) {
+	const columns, period, count, odd = 30, 100, 1000, 777
+	for length := 1; length <= 9; length++ {
+		for place := range 2 * length {
+			rows, skip := Rows{Columns: columns}, make([]bool, count)
+			for i := range count {
+				for k := range length {
+					rows.Add(i%period/10+2*k, 1/float64(length))
+				}
+				rows.EndRow()
+				skip[i] = i%period == 5
+			}
+			at := odd*length + place/2
+			if place%2 == 1 {
+				rows.Values[at] = -rows.Values[at]
+				if _, fault := New(rows, Options{Skip: skip}, nil); fault == nil || fault.Row != odd {
+					t.Errorf("length %d, place %d: the fault is %+v", length, place, fault)
+				}
+				continue
+			}
+			rows.Indices[at]++
+			given := slices.Clone(rows.Indices)
+			m, _ := New(rows, Options{Skip: skip}, nil)
+			for i := range count {
+				if got, _ := m.Row(i); !skip[i] && !slices.Equal(got, given[i*length:][:length]) {
+					t.Fatalf("length %d, place %d: row %d leads to %v", length, place, i, got)
+				}
+			}
+		}
+	}
+}
+
 // Rows are renumbered within stretches, so this matrix has several, with every class in each.
 func TestProductsOverManyStretches(t *testing.T) {
 	const count, columns = 3*stretch + 100, 40
@@ -128,14 +161,14 @@ func TestProductsOverManyStretches(t *testing.T) {
 	for i := 0; i < count; i += 7 {
 		set.AddStates([]int32{int32(i)}, 1)
 	}
-	means, some, quadMeans := make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]Quad, m.Distinct())
+	means, some, quadMeans := make([]float64, m.Distinct()), make([]float64, m.Distinct()), make([]float64, 4*m.Distinct())
 	m.MulVec(means, v, nil)
 	m.MulVecRows(some, v, set, nil)
 	m.MulQuad(quadMeans, quads, nil)
 	for i, row := range dense {
 		r, want := m.RowOf[i], plainMean(row, v)
-		if math.Abs(means[r]-want)+math.Abs(quadMeans[r][3]-want) > 1e-13 || (i%7 == 0 && some[r] != means[r]) {
-			t.Fatalf("row %d has the means %v, %v and %v, not %v", i, means[r], some[r], quadMeans[r], want)
+		if math.Abs(means[r]-want)+math.Abs(quadMeans[3*m.Distinct()+int(r)]-want) > 1e-13 || (i%7 == 0 && some[r] != means[r]) {
+			t.Fatalf("row %d has the means %v, %v and %v, not %v", i, means[r], some[r], quadMeans[3*m.Distinct()+int(r)], want)
 		}
 	}
 	if m.Distinct() <= 2*stretch {

@@ -9,47 +9,33 @@ import (
 // Product is the result of a product: one mean for each distinct row.
 type Product struct {
 	matrix *Matrix
-	first  unsafe.Pointer
-	stride int64
+	means  []float64
 }
 
 // Gather views the result of MulVec.
 func (m *Matrix) Gather(means []float64) Product {
 	Need(len(means) == len(m.spans))
-	return Product{m, Offset(means, 0), 8}
-}
-
-// GatherLane views one of the four vectors in the result of MulQuad.
-func (m *Matrix) GatherLane(means []Quad, lane int) Product {
-	Need(len(means) == len(m.spans))
-	return Product{m, unsafe.Pointer(&means[0][lane]), 32}
+	return Product{m, means}
 }
 
 // At returns the mean under row i of the matrix.
-func (g Product) At(i int) float64 {
-	return *(*float64)(unsafe.Add(g.first, int64(g.matrix.RowOf[i])*g.stride))
-}
+func (g Product) At(i int) float64 { return g.means[g.matrix.RowOf[i]] }
 
 // rowsFrom locates count entries of RowOf.
 func (g Product) rowsFrom(first, count int) unsafe.Pointer {
 	return Offset(g.matrix.RowOf[first:first+count], 0)
 }
 
-// gathered is the means for entries k and k+1 of rowOf.
-func gathered(means, rowOf unsafe.Pointer, stride, k int64) Lanes {
-	return Join(*(*float64)(unsafe.Add(means, Index(rowOf, k)*stride)), *(*float64)(unsafe.Add(means, Index(rowOf, k+1)*stride)))
-}
-
 // AddTo sets dst[k] to table[k] plus the mean under row first+k.
 func (g Product) AddTo(dst, table []float64, first int) {
 	Need(len(dst) == len(table))
-	out, t, r, means, stride := Offset(dst, 0), Offset(table, 0), g.rowsFrom(first, len(dst)), g.first, g.stride
+	out, t, r, means := Offset(dst, 0), Offset(table, 0), g.rowsFrom(first, len(dst)), Offset(g.means, 0)
 	whole := len(dst) &^ 7
 	for n := whole; n > 0; n -= 8 {
-		Store(out, 0, Load(t, 0).Add(gathered(means, r, stride, 0)))
-		Store(out, 2, Load(t, 2).Add(gathered(means, r, stride, 2)))
-		Store(out, 4, Load(t, 4).Add(gathered(means, r, stride, 4)))
-		Store(out, 6, Load(t, 6).Add(gathered(means, r, stride, 6)))
+		Store(out, 0, Load(t, 0).Add(twoValues(means, r, 0, 1)))
+		Store(out, 2, Load(t, 2).Add(twoValues(means, r, 2, 3)))
+		Store(out, 4, Load(t, 4).Add(twoValues(means, r, 4, 5)))
+		Store(out, 6, Load(t, 6).Add(twoValues(means, r, 6, 7)))
 		out, t, r = unsafe.Add(out, 64), unsafe.Add(t, 64), unsafe.Add(r, 32)
 	}
 	for k := whole; k < len(dst); k++ {
@@ -63,7 +49,7 @@ func (g Product) AddChosen(dst, table []float64, chosen []int32) {
 	Need(len(chosen) == len(dst) && len(table) == len(rowOf))
 	for s, a := range chosen {
 		pair := s*width + int(a)
-		dst[s] = table[pair] + *(*float64)(unsafe.Add(g.first, Index(Offset(rowOf, 0), int64(pair))*g.stride))
+		dst[s] = table[pair] + Number(Offset(g.means, 0), Index(Offset(rowOf, 0), int64(pair)))
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 // Quad is one entry of four vectors that go through a matrix together.
 type Quad [4]float64
 
-// MulQuad is MulVec for four vectors in one pass over the matrix.
-func (m *Matrix) MulQuad(dst, v []Quad, progress *progress.Progress) {
-	Need(len(dst) == len(m.spans) && len(v) == m.Columns)
+// MulQuad is MulVec for four vectors in one pass over the matrix. dst holds their products one after another.
+func (m *Matrix) MulQuad(dst []float64, v []Quad, progress *progress.Progress) {
+	Need(len(dst) == 4*len(m.spans) && len(v) == m.Columns)
 	values, indices, x := Offset(m.values, 0), Offset(m.indices, 0), Offset(v, 0)
 	if m.entries >= 4*len(v) && allZero(unsafe.Slice((*float64)(x), 4*len(v))) {
 		clear(dst)
@@ -20,24 +20,24 @@ func (m *Matrix) MulQuad(dst, v []Quad, progress *progress.Progress) {
 	}
 	m.everyRow(progress, func(class, first int, rows []int32) {
 		if class <= longestShort && class > 0 {
-			shortQuadMeansByLength[class-1](Offset(dst, first), Offset(m.spans, first), values, indices, x, rows)
+			shortQuadMeansByLength[class-1](Offset(dst, first), Offset(m.spans, first), values, indices, x, int64(len(m.spans)), int64(len(rows)))
 		} else {
 			m.longQuadMeans(dst, v, first+int(rows[0]), first+int(rows[0])+len(rows))
 		}
 	})
 }
 
-var shortQuadMeansByLength = [longestShort]shortProduct{
+var shortQuadMeansByLength = [longestShort]func(dst, spans, values, indices, x unsafe.Pointer, apart, count int64){
 	shortQuadMeans[[1]byte], shortQuadMeans[[2]byte], shortQuadMeans[[3]byte], shortQuadMeans[[4]byte], shortQuadMeans[[5]byte], shortQuadMeans[[6]byte],
 	shortQuadMeans[[7]byte], shortQuadMeans[[8]byte], shortQuadMeans[[9]byte], shortQuadMeans[[10]byte], shortQuadMeans[[11]byte], shortQuadMeans[[12]byte],
 }
 
-func shortQuadMeans[Length any](dst, spans, values, indices, x unsafe.Pointer, rows []int32) {
+func shortQuadMeans[Length any](dst, spans, values, indices, x unsafe.Pointer, apart, count int64) {
 	n := Constant[Length]()
-	for _, r := range rows {
-		p, c := spanAt(spans, int64(r)).start(values, indices)
-		front, back := Splat(0), Splat(0)
-		front, back = addTerm(front, back, Number(p, 0), quadAt(x, c, 0))
+	for r := range count {
+		p, c := spanAt(spans, r).start(values, indices)
+		weight, first := Splat(Number(p, 0)), quadAt(x, c, 0)
+		front, back := weight.Mul(Load(first, 0)), weight.Mul(Load(first, 2))
 		if n > 1 {
 			front, back = addTerm(front, back, Number(p, 1), quadAt(x, c, 1))
 		}
@@ -71,9 +71,16 @@ func shortQuadMeans[Length any](dst, spans, values, indices, x unsafe.Pointer, r
 		if n > 11 {
 			front, back = addTerm(front, back, Number(p, 11), quadAt(x, c, 11))
 		}
-		Store(dst, 4*int64(r), front)
-		Store(dst, 4*int64(r)+2, back)
+		storeApart(unsafe.Add(dst, 8*r), apart, front, back)
 	}
+}
+
+// storeApart writes a row's four means, each in its own product.
+func storeApart(dst unsafe.Pointer, apart int64, front, back Lanes) {
+	SetNumber(dst, 0, Low(front))
+	SetNumber(dst, apart, High(front))
+	SetNumber(dst, 2*apart, Low(back))
+	SetNumber(dst, 3*apart, High(back))
 }
 
 func quadAt(x, columns unsafe.Pointer, k int64) unsafe.Pointer {
@@ -85,25 +92,25 @@ func addTerm(front, back Lanes, weight float64, quad unsafe.Pointer) (Lanes, Lan
 	return front.Add(w.Mul(Load(quad, 0))), back.Add(w.Mul(Load(quad, 2)))
 }
 
-func (m *Matrix) longQuadMeans(dst, v []Quad, from, to int) {
-	values, indices := Offset(m.values, 0), Offset(m.indices, 0)
+func (m *Matrix) longQuadMeans(dst []float64, v []Quad, from, to int) {
+	values, indices, apart := Offset(m.values, 0), Offset(m.indices, 0), int64(len(m.spans))
 	for r := from; r < to; r++ {
 		s, next := &m.spans[r], &m.spans[min(r+1, to-1)]
 		p, c := s.start(values, indices)
 		switch {
 		case s.run < 0:
-			longQuadMean[[0]byte](Offset(dst, r), p, c, Offset(v, 0), int64(s.length))
+			longQuadMean[[0]byte](Offset(dst, r), p, c, Offset(v, 0), apart, int64(s.length))
 		case s == next || s.run != next.run || s.length != next.length:
-			longQuadMean[[1]byte](Offset(dst, r), p, c, Offset(v, int(s.run)), int64(s.length))
+			longQuadMean[[1]byte](Offset(dst, r), p, c, Offset(v, int(s.run)), apart, int64(s.length))
 		default:
-			twoRunMeans(Offset(dst, r), p, Offset(m.values, int(next.value)), Offset(v, int(s.run)), int64(s.length))
+			twoRunMeans(Offset(dst, r), p, Offset(m.values, int(next.value)), Offset(v, int(s.run)), apart, int64(s.length))
 			r++
 		}
 	}
 }
 
 // longQuadMean reads no column of a run, for which x starts at the first.
-func longQuadMean[Run any](dst, p, c, x unsafe.Pointer, n int64) {
+func longQuadMean[Run any](dst, p, c, x unsafe.Pointer, apart, n int64) {
 	front, back, run := Splat(0), Splat(0), Constant[Run]() == 1
 	for ; n >= 4; n -= 4 {
 		x0, x1, x2, x3 := x, unsafe.Add(x, 32), unsafe.Add(x, 64), unsafe.Add(x, 96)
@@ -125,12 +132,11 @@ func longQuadMean[Run any](dst, p, c, x unsafe.Pointer, n int64) {
 		}
 		front, back = addTerm(front, back, Number(p, k), at)
 	}
-	Store(dst, 0, front)
-	Store(dst, 2, back)
+	storeApart(dst, apart, front, back)
 }
 
 // twoRunMeans shares each load of x between two rows, which leaves the multiplier as the limit.
-func twoRunMeans(dst, p, q, x unsafe.Pointer, n int64) {
+func twoRunMeans(dst, p, q, x unsafe.Pointer, apart, n int64) {
 	pFront, pBack, qFront, qBack := Splat(0), Splat(0), Splat(0), Splat(0)
 	for ; n >= 4; n -= 4 {
 		p0, p1, q0, q1 := Splat(Number(p, 0)), Splat(Number(p, 1)), Splat(Number(q, 0)), Splat(Number(q, 1))
@@ -148,10 +154,8 @@ func twoRunMeans(dst, p, q, x unsafe.Pointer, n int64) {
 		pFront, pBack = pFront.Add(wp.Mul(front)), pBack.Add(wp.Mul(back))
 		qFront, qBack = qFront.Add(wq.Mul(front)), qBack.Add(wq.Mul(back))
 	}
-	Store(dst, 0, pFront)
-	Store(dst, 2, pBack)
-	Store(dst, 4, qFront)
-	Store(dst, 6, qBack)
+	storeApart(dst, apart, pFront, pBack)
+	storeApart(unsafe.Add(dst, 8), apart, qFront, qBack)
 }
 
 // Interleave sets dst[i] to factor times entry i of each of the four vectors.
@@ -161,15 +165,5 @@ func Interleave(dst []Quad, factor float64, v0, v1, v2, v3 []float64) {
 	for i := range int64(len(dst)) {
 		Store(out, 4*i, Join(Number(p0, i), Number(p1, i)).Mul(f))
 		Store(out, 4*i+2, Join(Number(p2, i), Number(p3, i)).Mul(f))
-	}
-}
-
-// ShiftQuads adds factor times shifts to every entry of dst.
-func ShiftQuads(dst []Quad, factor float64, shifts Quad) {
-	front, back := Join(shifts[0], shifts[1]).Mul(Splat(factor)), Join(shifts[2], shifts[3]).Mul(Splat(factor))
-	for i := range dst {
-		p := unsafe.Pointer(&dst[i])
-		Store(p, 0, Load(p, 0).Add(front))
-		Store(p, 2, Load(p, 2).Add(back))
 	}
 }

@@ -42,9 +42,9 @@ func (m *Matrix) ShareTilted(dst, change, mass, weights, tilt []float64, progres
 // tilt to each weight times how far its row mean lies above their mean under the weights.
 func (g Product) Center(average, tilt, chances, weights []float64, progress *progress.Progress) {
 	width := int64(len(weights) / len(average))
-	Need(len(weights) == len(g.matrix.RowOf) && len(tilt) == len(weights) && len(chances) == len(weights) && g.stride == 8)
+	Need(len(weights) == len(g.matrix.RowOf) && len(tilt) == len(weights) && len(chances) == len(weights))
 	progress.Blocks(len(average), 5*len(weights), func(from, to int) {
-		out, mean, rowOf, p, w, means := Offset(tilt, 0), Offset(average, 0), Offset(g.matrix.RowOf, 0), Offset(chances, 0), Offset(weights, 0), g.first
+		out, mean, rowOf, p, w, means := Offset(tilt, 0), Offset(average, 0), Offset(g.matrix.RowOf, 0), Offset(chances, 0), Offset(weights, 0), Offset(g.means, 0)
 		for s := int64(from); s < int64(to); s++ {
 			plain, weighted, total := 0.0, 0.0, 0.0
 			for pair := s * width; pair < (s+1)*width; pair++ {

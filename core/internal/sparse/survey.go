@@ -117,20 +117,23 @@ func fletcher(h1, h2, h3, x Lanes) (Lanes, Lanes, Lanes) {
 	return AddBits(h1, x), AddBits(h2, h1), AddBits(h3, h2)
 }
 
+// equal compares two rows bit for bit, four entries at a time. The last four step back to end with the row.
 func (m *Matrix) equal(x, y *span) bool {
 	if x.length != y.length {
 		return false
 	}
-	p, q := Offset(m.values, int(x.value)), Offset(m.values, int(y.value))
-	c, d := Offset(m.indices, int(x.index)), Offset(m.indices, int(y.index))
+	values, indices, n := Offset(m.values, 0), Offset(m.indices, 0), int64(x.length)
+	p, c := x.start(values, indices)
+	q, d := y.start(values, indices)
 	var differ uint64
-	k, n := int64(0), int64(x.length)
-	for ; k+4 <= n; k += 4 {
-		differ |= (Word(p, k) ^ Word(q, k)) | (Word(p, k+1) ^ Word(q, k+1)) | (Word(p, k+2) ^ Word(q, k+2)) | (Word(p, k+3) ^ Word(q, k+3))
-		differ |= uint64((Index(c, k) ^ Index(d, k)) | (Index(c, k+1) ^ Index(d, k+1)) | (Index(c, k+2) ^ Index(d, k+2)) | (Index(c, k+3) ^ Index(d, k+3)))
-	}
-	for ; k < n; k++ {
+	for k := int64(0); n < 4 && k < n; k++ {
 		differ |= (Word(p, k) ^ Word(q, k)) | uint64(Index(c, k)^Index(d, k))
+	}
+	for k := int64(0); n >= 4 && k < n && differ == 0; k += 4 {
+		at := Within(k, n-4)
+		p, q, c, d := unsafe.Add(p, 8*at), unsafe.Add(q, 8*at), unsafe.Add(c, 4*at), unsafe.Add(d, 4*at)
+		differ = (Word(p, 0) ^ Word(q, 0)) | (Word(p, 1) ^ Word(q, 1)) | (Word(p, 2) ^ Word(q, 2)) | (Word(p, 3) ^ Word(q, 3)) |
+			(Word(c, 0) ^ Word(d, 0)) | (Word(c, 1) ^ Word(d, 1))
 	}
 	return differ == 0
 }

@@ -7,11 +7,11 @@ import (
 )
 
 // Minimize gives each listed state its best action, the first of equals. It sets value
-// to that action's cost + product, and gap to how far the runner-up is behind.
-func (g Product) Minimize(value, gap []float64, policy []int32, cost []float64, states []int32) {
+// to that action's cost + product, and runnerUp to the next best's.
+func (g Product) Minimize(value, runnerUp []float64, policy []int32, cost []float64, states []int32) {
 	actions, last := int64(len(cost)/len(value)), len(states)-1
-	Need(len(value) == len(policy) && len(gap) == len(value) && len(cost) == len(g.matrix.RowOf) && g.stride == 8)
-	costs, rowOf, mean, none, one := Offset(cost, 0), Offset(g.matrix.RowOf, 0), g.first, Splat(math.Inf(1)), Splat(1)
+	Need(len(value) == len(policy) && len(runnerUp) == len(value) && len(cost) == len(g.matrix.RowOf))
+	costs, rowOf, mean, none, one := Offset(cost, 0), Offset(g.matrix.RowOf, 0), Offset(g.means, 0), Splat(math.Inf(1)), Splat(1)
 	// Two states go at once, one in each lane.
 	for k := 0; k <= last; k += 2 {
 		s, t := int64(states[k]), int64(states[min(k+1, last)])
@@ -22,9 +22,8 @@ func (g Product) Minimize(value, gap []float64, policy []int32, cost []float64, 
 			best, chosen = IfAbove(best, q, q, best), IfAbove(best, q, action, chosen)
 			action = action.Add(one)
 		}
-		second = second.Sub(best)
-		value[s], gap[s], policy[s] = Low(best), Low(second), int32(Low(chosen))
-		value[t], gap[t], policy[t] = High(best), High(second), int32(High(chosen))
+		value[s], runnerUp[s], policy[s] = Low(best), Low(second), int32(Low(chosen))
+		value[t], runnerUp[t], policy[t] = High(best), High(second), int32(High(chosen))
 	}
 }
 
@@ -45,22 +44,22 @@ type Sweep struct {
 	Value    []float64
 	// Unreached is nil but in a first pass, which starts with it 1 and Value 0.
 	Unreached []float64
-	// A state whose Gap is above Sure keeps its action. One that changes action loses its Gap.
-	Gap  []float64
-	Sure float64
+	// A state whose RunnerUp exceeds its Value by more than Sure keeps its action. One that changes action loses its RunnerUp.
+	RunnerUp []float64
+	Sure     float64
 }
 
-// Update takes the given states, from the last to the first.
-func (w *Sweep) Update(states []int32) {
+// Update takes the given states, from the last to the first, and returns how many change action.
+func (w *Sweep) Update(states []int32) (changes int) {
 	m, actions, discount, first := w.P, int64(len(w.Cost)/len(w.Value)), w.Discount, w.Unreached != nil
-	Need(len(w.Cost) == len(m.RowOf) && len(w.Value) == m.Columns && len(w.Gap) == m.Columns && (!first || len(w.Unreached) == m.Columns))
+	Need(len(w.Cost) == len(m.RowOf) && len(w.Value) == m.Columns && len(w.RunnerUp) == m.Columns && (!first || len(w.Unreached) == m.Columns))
 	spans, rowOf, values, indices := Offset(m.spans, 0), Offset(m.RowOf, 0), Offset(m.values, 0), Offset(m.indices, 0)
 	x, unreached, costs := Offset(w.Value, 0), Offset(w.Unreached, 0), Offset(w.Cost, 0)
 	for k := len(states) - 1; k >= 0; k-- {
 		s := int64(states[k])
 		held := s*actions + int64(w.Policy[s])
 		best, chosen, pair, end := Splat(math.Inf(1)), held, s*actions, (s+1)*actions
-		if w.Gap[s] > w.Sure {
+		if w.RunnerUp[s]-Number(x, s) > w.Sure {
 			pair, end = held, held+1
 		}
 		for ; pair < end; pair++ {
@@ -82,10 +81,12 @@ func (w *Sweep) Update(states []int32) {
 		}
 		SetNumber(x, s, Low(best))
 		if chosen != held {
-			w.Policy[s], w.Gap[s] = int32(chosen-s*actions), 0
+			w.Policy[s], w.RunnerUp[s] = int32(chosen-s*actions), math.Inf(-1)
+			changes++
 		}
 		if first {
 			SetNumber(unreached, s, 0)
 		}
 	}
+	return changes
 }

@@ -18,9 +18,9 @@ func TestSweep(t *testing.T) {
 		0.25, 0.25, 0.25, 0.25, 0, 0, 1, 0,
 		0, 0, 1, 0, 0, 0, 1, 0,
 	}}, Options{}, nil)
-	w := &Sweep{P: m, Cost: []float64{1, 2, 9, 1, 1, math.Inf(1), 3, 2}, Discount: 0.5, Policy: make([]int32, 4), Value: make([]float64, 4), Unreached: []float64{1, 1, 1, 1}, Gap: []float64{1, 1, 1, 1}, Sure: 1}
+	w := &Sweep{P: m, Cost: []float64{1, 2, 9, 1, 1, math.Inf(1), 3, 2}, Discount: 0.5, Policy: make([]int32, 4), Value: make([]float64, 4), Unreached: []float64{1, 1, 1, 1}, RunnerUp: []float64{1, 1, 1, 1}, Sure: 1}
 	w.Update([]int32{3, 2, 1, 0})
-	if !slices.Equal(w.Value, []float64{2, 2, 2, 3}) || !slices.Equal(w.Policy, []int32{0, 1, 0, 1}) || vec.MaxAbs(w.Unreached) != 0 || !slices.Equal(w.Gap, []float64{1, 0, 1, 0}) {
+	if !slices.Equal(w.Value, []float64{2, 2, 2, 3}) || !slices.Equal(w.Policy, []int32{0, 1, 0, 1}) || vec.MaxAbs(w.Unreached) != 0 || !slices.Equal(w.RunnerUp, []float64{1, math.Inf(-1), 1, math.Inf(-1)}) {
 		t.Errorf("%+v, %v", w, w.Policy)
 	}
 	// A later pass uses each new value at once.
@@ -30,7 +30,7 @@ func TestSweep(t *testing.T) {
 		t.Errorf("%+v", w)
 	}
 	// A state that is sure of its action does not look at the others.
-	w.Policy[0], w.Gap[0] = 1, 2
+	w.Policy[0], w.RunnerUp[0] = 1, 3
 	if w.Update([]int32{0}); w.Value[0] != 2.5 || w.Policy[0] != 1 {
 		t.Errorf("%+v, %v", w, w.Policy)
 	}

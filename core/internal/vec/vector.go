@@ -2,7 +2,6 @@
 package vec
 
 import (
-	"math"
 	"slices"
 	"unsafe"
 
@@ -145,20 +144,22 @@ func Fill(dst []float64, value float64) {
 	}
 }
 
-// AppendAtMost appends first + k to list, for each entry k of levels that is at most mark.
-func AppendAtMost(list []int32, levels []float64, mark float64, first int) []int32 {
-	count, none := len(list), Splat(math.Inf(1))
-	list = slices.Grow(list, len(levels))
-	for from := 0; from < len(levels); from += 8 {
-		if p := Offset(levels, from); from+8 <= len(levels) {
-			least := Lesser(Lesser(Load(p, 0), Lesser(Load(p, 2), none)), Lesser(Load(p, 4), Lesser(Load(p, 6), none)))
-			if Low(Lesser(Splat(High(least)), least)) > mark {
+// NotAbove lists the places at which x is not above y by more than margin, reusing the space of list. No difference may be NaN.
+func NotAbove(list []int32, x, y []float64, margin float64) []int32 {
+	Need(len(x) == len(y))
+	list = slices.Grow(list[:0], len(x))
+	count, out := 0, Offset(list, 0)
+	for from := 0; from < len(x); from += 8 {
+		p, q := Offset(x, from), Offset(y, from)
+		if from+8 <= len(x) {
+			least := Lesser(Lesser(Load(p, 0).Sub(Load(q, 0)), Load(p, 2).Sub(Load(q, 2))), Lesser(Load(p, 4).Sub(Load(q, 4)), Load(p, 6).Sub(Load(q, 6))))
+			if Low(least) > margin && High(least) > margin {
 				continue
 			}
 		}
-		for k := from; k < min(from+8, len(levels)); k++ {
-			*(*int32)(Offset(list, count)) = int32(first + k)
-			count += int(Flag(levels[k] <= mark))
+		for k := range int64(min(8, len(x)-from)) {
+			*(*int32)(unsafe.Add(out, 4*count)) = int32(from) + int32(k)
+			count += int(Flag(Number(p, k)-Number(q, k) <= margin))
 		}
 	}
 	return list[:count]
