@@ -1,7 +1,7 @@
 package ambiguity
 
 import (
-	"math"
+	"gonum.org/v1/gonum/floats"
 
 	"mdpbounds/core/internal/vec"
 )
@@ -15,9 +15,5 @@ func (d *discrete) gauge(v []float64) float64 {
 }
 
 func (d *discrete) distance(_, _ Row, excess *signed) float64 {
-	sum := 0.0
-	for _, mass := range excess.masses {
-		sum += math.Abs(mass)
-	}
-	return min(1, sum/2) * d.apart
+	return min(1, floats.Norm(excess.masses, 1)/2) * d.apart
 }

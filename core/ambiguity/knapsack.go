@@ -1,7 +1,6 @@
 package ambiguity
 
 import (
-	"mdpbounds/core/internal/sparse"
 	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
@@ -60,9 +59,6 @@ func (k *knapsack) rise(p Row, delta float64) (rise float64) {
 	var rates ranking
 	var places [shortRow]int32
 	if len(p.Columns) > shortRow {
-		if first := sparse.Greatest(k.rates, p.Columns); p.Probabilities[first]*k.moves[p.Columns[first]].length >= delta {
-			return delta * k.rates[p.Columns[first]]
-		}
 		return k.spend(p, delta)
 	}
 	for entry, s := range p.Columns {

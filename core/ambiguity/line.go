@@ -18,18 +18,16 @@ type line struct {
 	massAt []float64
 }
 
-func newLine(kind Kind, x []float64, progress *mdp.Progress) (ground, error) {
+func newLine(kind Kind, x []float64, closest *closestPair, progress *mdp.Progress) *line {
 	l := &line{kind: kind, x: x, order: vec.Counting(len(x)), progress: progress}
 	vec.SortBy(l.order, l.position, progress)
 	for r, s := range l.order[1:] {
-		if x[s] == x[l.order[r]] {
-			return nil, coincide("positions", s, l.order[r])
-		}
+		closest.consider(s, l.order[r], x[s]-x[l.order[r]])
 		if s < l.order[r] && l.massAt == nil {
 			l.massAt = make([]float64, len(x))
 		}
 	}
-	return l, nil
+	return l
 }
 
 func (l *line) position(s int32) float64 { return l.x[s] }
@@ -71,12 +69,4 @@ func (l *line) distance(_, _ Row, excess *signed) float64 {
 		return widest
 	}
 	return area
-}
-
-func (l *line) closest() float64 {
-	least := math.Inf(1)
-	for r, s := range l.order[1:] {
-		least = min(least, l.x[s]-l.x[l.order[r]])
-	}
-	return least
 }

@@ -1,8 +1,6 @@
 package ambiguity
 
 import (
-	"math"
-
 	"mdpbounds/core/mdp"
 )
 
@@ -12,25 +10,19 @@ type matrix struct {
 	states    int
 	progress  *mdp.Progress
 	transport transport
-	apart     float64
 }
 
-func newMatrix(distances []float64, states int, progress *mdp.Progress) (ground, error) {
+func newMatrix(distances []float64, states int, closest *closestPair, progress *mdp.Progress) *matrix {
 	m := &matrix{distances: distances, states: states, progress: progress}
 	m.transport = transport{between: m.between, progress: progress}
-	m.apart = math.Inf(1)
 	for j := range int32(states) {
 		for k, d := range m.row(j)[:j] {
-			if m.apart = min(m.apart, d); d == 0 {
-				return nil, coincide("distances", j, int32(k))
-			}
+			closest.consider(j, int32(k), d)
 		}
 		progress.Spend(states)
 	}
-	return m, nil
+	return m
 }
-
-func (m *matrix) closest() float64 { return m.apart }
 
 func (m *matrix) row(s int32) []float64 { return m.distances[int(s)*m.states:][:m.states] }
 

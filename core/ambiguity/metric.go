@@ -1,6 +1,10 @@
 package ambiguity
 
-import "mdpbounds/core/mdp"
+import (
+	"math"
+
+	"mdpbounds/core/mdp"
+)
 
 // Kind names a distance.
 type Kind string
@@ -14,11 +18,28 @@ const (
 	KL Kind = "kl"
 )
 
+// Words returns the name as a sentence would have it.
+func (k Kind) Words() string {
+	switch k {
+	case TV:
+		return "total variation"
+	case L1:
+		return "L1 distance"
+	case Wasserstein:
+		return "Wasserstein distance"
+	case Kolmogorov:
+		return "Kolmogorov distance"
+	}
+	return "Kullback–Leibler divergence"
+}
+
 // Metric is a distance on the laws over some states. It holds workspace, so it serves one call.
 type Metric struct {
-	kind     Kind
-	states   int
-	ground   ground
+	kind   Kind
+	states int
+	ground ground
+	// closest is found for the kinds that depend on where the states lie.
+	closest  closestPair
 	progress *mdp.Progress
 	excess   signed
 }
@@ -40,7 +61,7 @@ func NewMetric(kind Kind, given mdp.Ground, states int, progress *mdp.Progress) 
 	case L1:
 		m.ground = &discrete{apart: 2}
 	case Wasserstein, Kolmogorov:
-		m.ground, err = newGround(kind, given, states, progress)
+		err = m.place(given)
 	default:
 		err = mdp.Invalid("ipm", `is "%s". Give tv, l1, kl, wasserstein or kolmogorov.`, string(kind))
 	}
@@ -50,26 +71,44 @@ func NewMetric(kind Kind, given mdp.Ground, states int, progress *mdp.Progress) 
 	return m, nil
 }
 
-func newGround(kind Kind, given mdp.Ground, states int, progress *mdp.Progress) (ground, error) {
+// leastDistance keeps the square of a distance clear of underflow, and any slope clear of overflow.
+const leastDistance = 1e-150
+
+// place sets the ground from where the states lie, and refuses two that cannot be told apart.
+func (m *Metric) place(given mdp.Ground) error {
 	const needsLine = `but the Kolmogorov distance needs states on a line. Give one position for each state, or use "wasserstein".`
-	positions, dimension := given.Points(states)
+	positions, dimension := given.Points(m.states)
+	path, closest := "positions", &m.closest
+	closest.distance = math.Inf(1)
 	switch {
 	case positions != nil && dimension <= 1:
-		return newLine(kind, positions, progress)
-	case kind == Kolmogorov && positions == nil:
-		return nil, mdp.Invalid("distances", "is a matrix, %s", needsLine)
-	case kind == Kolmogorov:
-		return nil, mdp.Invalid("positions", "has %d coordinates for each state, %s", dimension, needsLine)
+		m.ground = newLine(m.kind, positions, closest, m.progress)
+	case m.kind == Kolmogorov && positions == nil:
+		return mdp.Invalid("distances", "is a matrix, %s", needsLine)
+	case m.kind == Kolmogorov:
+		return mdp.Invalid(path, "has %d coordinates for each state, %s", dimension, needsLine)
 	case positions == nil:
-		return newMatrix(given.Distances, states, progress)
+		path, m.ground = "distances", newMatrix(given.Distances, m.states, closest, m.progress)
+	default:
+		m.ground = newPoints(positions, dimension, closest, m.progress)
 	}
-	return newPoints(positions, dimension, progress)
+	if closest.distance == 0 || (m.kind == Wasserstein && closest.distance < leastDistance) {
+		const text = `puts states %d and %d at distance %v, so this distance between laws cannot tell them apart. Move them apart, or use "tv".`
+		return mdp.Invalid(path, text, closest.first, closest.second, closest.distance)
+	}
+	return nil
 }
 
-//go:noinline
-func coincide(path string, j, k int32) error {
-	const remedy = `Move them apart, or use "tv".`
-	return mdp.Invalid(path, "puts states %d and %d at distance 0, so this distance between laws cannot tell them apart. %s", min(j, k), max(j, k), remedy)
+// closestPair is the two states that lie nearest to each other, of those considered.
+type closestPair struct {
+	first, second int32
+	distance      float64
+}
+
+func (c *closestPair) consider(j, k int32, distance float64) {
+	if distance < c.distance {
+		*c = closestPair{min(j, k), max(j, k), distance}
+	}
 }
 
 // Kind returns the name of the distance.

@@ -265,6 +265,10 @@ func TestRefusals(t *testing.T) {
 		{Kolmogorov, mdp.Ground{Positions: []float64{2, 2}, Dimension: 1}, 2, "positions puts states 0 and 1"},
 		{Wasserstein, mdp.Ground{Positions: plane.Positions[:76], Dimension: 2}, 38, "positions puts states 0 and 37"},
 		{Wasserstein, mdp.Ground{Distances: []float64{0, 1, 0, 1, 0, 1, 0, 1, 0}}, 3, "distances puts states 0 and 2"},
+		// At these the square of a distance underflows, or a slope overflows.
+		{Wasserstein, mdp.Ground{Positions: []float64{1, 1, 0, 0, 3e-162, 4e-162}, Dimension: 2}, 3, "positions puts states 1 and 2"},
+		{Wasserstein, mdp.Ground{Positions: []float64{0, 1, 1e-310}, Dimension: 1}, 3, "positions puts states 0 and 2"},
+		{Wasserstein, mdp.Ground{Distances: []float64{0, 1e-250, 1e-250, 0}}, 2, "distances puts states 0 and 1 at distance 1e-250"},
 		{Kolmogorov, plane, 40, "positions has 2 coordinates"},
 		{Kolmogorov, mdp.Ground{Distances: []float64{0}}, 1, "distances is a matrix"},
 	} {

@@ -18,7 +18,6 @@ type points struct {
 	axes      []extent
 	progress  *mdp.Progress
 	transport transport
-	apart     float64
 	gauging   *pointHulls
 }
 
@@ -29,18 +28,15 @@ type extent struct{ middle, radius float64 }
 
 const leafSize = 12
 
-func newPoints(coordinates []float64, dimension int, progress *mdp.Progress) (ground, error) {
+func newPoints(coordinates []float64, dimension int, closest *closestPair, progress *mdp.Progress) *points {
 	p := &points{coordinates: coordinates, dimension: dimension, order: vec.Counting(len(coordinates) / dimension), progress: progress}
 	p.transport = transport{between: p.between, progress: progress}
 	p.divide(0, len(p.order))
-	p.apart = math.Inf(1)
-	for _, s := range p.order {
-		if k := p.nearer(s, 0); p.apart == 0 {
-			return nil, coincide("positions", s, k)
-		}
+	for k := 0; k < len(p.order) && closest.distance > 0; k++ {
+		p.findCloser(closest, p.order[k], 0)
 		progress.Spend(500)
 	}
-	return p, nil
+	return p
 }
 
 func (p *points) at(s int32) []float64 { return p.coordinates[int(s)*p.dimension:][:p.dimension] }
@@ -79,29 +75,25 @@ func (p *points) divide(from, to int) {
 	}
 }
 
-// nearer lowers apart to the distance from s of any other state in box b, and returns the last that did so.
-func (p *points) nearer(s int32, b int) (found int32) {
+// findCloser considers s with each other state in box b that may be nearer to it than the closest pair.
+func (p *points) findCloser(closest *closestPair, s int32, b int) {
 	for i, side := range p.extents(b) {
-		if math.Abs(p.at(s)[i]-side.middle)-side.radius > p.apart {
-			return 0
+		if math.Abs(p.at(s)[i]-side.middle)-side.radius > closest.distance {
+			return
 		}
 	}
 	within := p.boxes[b]
 	if within.second != 0 {
-		if found = p.nearer(s, b+1); p.apart == 0 {
-			return found
-		}
-		return p.nearer(s, within.second)
+		p.findCloser(closest, s, b+1)
+		p.findCloser(closest, s, within.second)
+		return
 	}
 	for _, k := range p.order[within.from:within.to] {
-		if d := p.between(s, k); k != s && d < p.apart {
-			p.apart, found = d, k
+		if k != s {
+			closest.consider(s, k, p.between(s, k))
 		}
 	}
-	return found
 }
-
-func (p *points) closest() float64 { return p.apart }
 
 func (p *points) gauge(v []float64) float64 {
 	if p.gauging == nil {

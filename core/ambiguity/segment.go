@@ -4,31 +4,23 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mdpbounds/core/mdp"
 )
 
 // Segment is the Set in which each pair's row, with its mean cost, is a mixture of two stages'.
 // Its rise counts the cost's: it is the greatest (p − P̂)·v + costWeight·(mean cost − the stage's).
 type Segment struct {
-	stage      *mdp.Stage
-	ends       [2]*mdp.Stage
-	progress   *mdp.Progress
-	moved      []float64
-	v          []float64
-	weight     float64
-	excess     [2]excesses
+	stage    *mdp.Stage
+	ends     [2]*mdp.Stage
+	progress *mdp.Progress
+	moved    []float64
+	v        []float64
+	weight   float64
+	// excess has, for each end, its rows less the stage's.
+	excess     [2]Rows
 	successors []int32
-}
-
-// excesses holds, pair after pair, an end's row less the stage's.
-type excesses struct {
-	starts, states []int32
-	masses         []float64
-}
-
-func (e *excesses) of(pair int) ([]int32, []float64) {
-	from, to := e.starts[pair], e.starts[pair+1]
-	return e.states[from:to], e.masses[from:to]
 }
 
 // NewSegment returns the Set between two stages, which must allow what stage allows. exact is as for NewBall.
@@ -36,8 +28,6 @@ func NewSegment(stage, from, to *mdp.Stage, exact []bool, progress *mdp.Progress
 	s := &Segment{stage: stage, ends: [2]*mdp.Stage{from, to}, progress: progress, moved: make([]float64, len(stage.Cost))}
 	var excess signed
 	for k, end := range s.ends {
-		kept := &s.excess[k]
-		kept.starts = make([]int32, len(stage.Cost)+1)
 		if end.States() != stage.States() || end.Actions != stage.Actions {
 			return nil, mdp.Invalid("family", "has a model with %d states and %d actions, beside one with %d and %d. Give them all the same.", end.States(), end.Actions, stage.States(), stage.Actions)
 		}
@@ -45,20 +35,16 @@ func NewSegment(stage, from, to *mdp.Stage, exact []bool, progress *mdp.Progress
 			if end.Allows(pair) != stage.Allows(pair) {
 				return nil, mdp.Invalid("family", "allows action %d of state %d in only some of its models. Forbid the same actions in all.", pair%stage.Actions, pair/stage.Actions)
 			}
-			if kept.starts[pair+1] = kept.starts[pair]; !isFree(stage, exact, pair) {
+			if !isFree(stage, exact, pair) {
+				s.excess[k].EndRow()
 				continue
 			}
 			excess.setDifference(rowOf(end, pair), rowOf(stage, pair))
-			kept.states, kept.masses = append(kept.states, excess.states...), append(kept.masses, excess.masses...)
-			kept.starts[pair+1] = int32(len(kept.states))
+			Row{excess.states, excess.masses}.appendTo(&s.excess[k])
 			progress.Spend(20 + 10*len(excess.states))
-			moved := 0.0
-			for _, mass := range excess.masses {
-				moved += math.Abs(mass) / 2
-			}
 			// A pair whose cost alone is in doubt is still not exact.
 			if len(excess.masses) > 0 || end.Cost[pair] != cost {
-				s.moved[pair] = max(s.moved[pair], min(1, roundUp(moved, len(excess.masses))), shallowest)
+				s.moved[pair] = max(s.moved[pair], min(1, roundUp(floats.Norm(excess.masses, 1)/2, len(excess.masses))), shallowest)
 			}
 		}
 	}
@@ -70,7 +56,7 @@ func (s *Segment) Aim(v []float64, costWeight float64) { s.v, s.weight = v, cost
 
 // riseTo returns the rise at one end.
 func (s *Segment) riseTo(end, pair int) float64 {
-	states, masses := s.excess[end].of(pair)
+	states, masses := s.excess[end].Row(pair)
 	rise := s.weight * (s.ends[end].Cost[pair] - s.stage.Cost[pair])
 	size := math.Abs(rise)
 	for k, state := range states {
@@ -151,7 +137,7 @@ func (s *Segment) Reach(pair int) (states []int32, anywhere bool) {
 func (s *Segment) Stray(pair int, weights []float64, elsewhere float64) (stray float64) {
 	own := rowOf(s.stage, pair)
 	for end := range s.excess {
-		states, masses := s.excess[end].of(pair)
+		states, masses := s.excess[end].Row(pair)
 		sum := 0.0
 		for k, state := range states {
 			w := elsewhere

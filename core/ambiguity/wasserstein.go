@@ -9,11 +9,7 @@ import (
 )
 
 // geometry is a ground over which mass travels.
-type geometry interface {
-	newHulls() hulls
-	// closest returns the least distance between two states.
-	closest() float64
-}
+type geometry interface{ newHulls() hulls }
 
 // wassersteinBall holds the rows that P̂ can be carried to at a cost of at most the radius.
 type wassersteinBall struct {
@@ -26,10 +22,9 @@ type wassersteinBall struct {
 
 func newWassersteinBall(b *ball, metric *Metric) *wassersteinBall {
 	ground := metric.ground.(geometry)
-	closest := ground.closest()
 	for pair, radius := range b.radius {
 		if radius > 0 {
-			b.moved[pair] = min(1, max(shallowest, roundUp(radius/closest, 0)))
+			b.moved[pair] = min(1, max(shallowest, roundUp(radius/metric.closest.distance, 0)))
 		}
 	}
 	set := &wassersteinBall{ball: b, metric: metric, shared: newKnapsack(ground.newHulls(), metric.states, b.progress)}
@@ -127,17 +122,13 @@ func (b *wassersteinBall) Ceilings(dst []float64) {
 }
 
 func (b *wassersteinBall) Extreme(pair int, out *Rows) float64 {
-	b.extreme(pair, out)
-	return b.costShift(pair, out)
-}
-
-func (b *wassersteinBall) extreme(pair int, out *Rows) {
-	if b.radius[pair] == 0 {
-		rowOf(b.stage, pair).appendTo(out)
-		return
+	if own := rowOf(b.stage, pair); b.radius[pair] == 0 {
+		own.appendTo(out)
+	} else {
+		k, _ := b.knapsackFor(pair)
+		k.extreme(own, inward*b.radius[pair], out)
 	}
-	k, _ := b.knapsackFor(pair)
-	k.extreme(rowOf(b.stage, pair), inward*b.radius[pair], out)
+	return b.costShift(pair, out)
 }
 
 func (b *wassersteinBall) Stray(pair int, weights []float64, elsewhere float64) float64 {

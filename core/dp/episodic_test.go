@@ -258,3 +258,17 @@ func TestALoopWhoseCostsCancelIsNotProved(t *testing.T) {
 func freeComponents(stage *mdp.Stage) Components {
 	return endComponents(stage, graph.NewPredecessors(stage.P, stage.Cost, nil), func(pair int) bool { return stage.Cost[pair] == 0 }, nil)
 }
+
+func TestAChanceThatUnderflowsStillLeadsToADeadEnd(t *testing.T) {
+	m, err := mdp.FromTables(mdp.Tables{
+		Cost: [][]float64{{1, 1}, nil, {1, 1}}, Endings: []int{1}, Discount: 1,
+		Transitions: [][][]float64{{{0, 1, 0}, {0, 1, 1e-200}}, nil, {{0, 0, 1}, {0, 0, 1}}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	solution, err := Evaluate(m, mdp.Policy{Probabilities: [][]float64{{1, 1e-200, 1, 0, 1, 0}}}, mdp.Options{})
+	if err != nil || !math.IsInf(solution.Value.Data[0], 1) {
+		t.Errorf("got %v, %v", solution, err)
+	}
+}

@@ -3,6 +3,7 @@ package uncertainty
 import (
 	"slices"
 
+	"mdpbounds/core/ambiguity"
 	"mdpbounds/core/mdp"
 )
 
@@ -16,7 +17,11 @@ func (u *Uncertainty) Assumptions(m *mdp.Model) (assumptions []string) {
 	}
 	say(given.Family != nil, "The true model is one of the family, or a mixture of two neighbours in it.")
 	say(given.Intervals != nil, "The true model is within the given errors, with each transition in its interval.")
-	say(given.Family == nil && given.Intervals == nil, "The true model is within the given errors, with transitions measured in %s.", string(u.Metric.Kind()))
+	distance := u.Metric.Kind().Words()
+	if given.Variation != nil {
+		distance += " or " + ambiguity.TV.Words()
+	}
+	say(given.Family == nil && given.Intervals == nil, "The true model is within the given errors, with transitions measured in %s.", distance)
 	say(given.OwnSupport, "A step that the approximate model never takes cannot happen.")
 	say(given.Support != nil, "A step outside the given support cannot happen.")
 	say(given.SameStates && given.Confidence == 0, "Each state is one true state, and not a cell of several.")

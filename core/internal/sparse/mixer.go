@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"math"
 	"slices"
 
 	. "mdpbounds/core/internal/lanes"
@@ -69,11 +70,12 @@ func (x *Mixer) Add(m *Matrix, i int, weight float64, relabel []int32) {
 		if relabel != nil {
 			column = relabel[column]
 		}
-		if mass := weight * probabilities[k]; mass > 0 {
+		if probabilities[k] > 0 {
+			// A step stays possible even if its chance underflows, since it may lead to a dead end.
 			if x.sum[column] == 0 {
-				x.touched = append(x.touched, column)
+				x.touched, x.sum[column] = append(x.touched, column), math.SmallestNonzeroFloat64
 			}
-			x.sum[column] += mass
+			x.sum[column] += weight * probabilities[k]
 		}
 	}
 	// A column takes one term from each row, or with relabel any number. The weight may have been rescaled too.
