@@ -1,3 +1,5 @@
+import { negligible } from "../../js/src/guarantee.js";
+
 const minus = (text: string) => text.replace(/-/g, "−");
 
 /** A number for people: `digits` significant figures, but never fewer than its whole part has. From `large` on it has an exponent. */
@@ -33,9 +35,7 @@ export const atLeast = toward(-1);
 
 /** Drops what is only a result's `rounding`: a value that near a short decimal, such as 0 or 40, becomes it. */
 export function denoise(values: ArrayLike<number> | undefined, result: object | undefined): number[] {
-  const { rounding: allowance = 0 } = (result ?? {}) as { rounding?: number };
-  // An allowance large enough to show could hide a real loss.
-  const rounding = allowance <= 1e-5 ? allowance : 0;
+  const rounding = negligible({ rounding: 0, ...result });
   const decimals = Math.max(0, Math.min(100, -Math.ceil(Math.log10(rounding)) - 2));
   return Array.from(values ?? [], (value) => {
     const short = Number(value.toFixed(decimals)) + 0;

@@ -1,6 +1,7 @@
 // Whether a result lets the command succeed.
 
 import type { Keys } from "../formats/open/settings.js";
+import { guarantee } from "../guarantee.js";
 import {
   type BoundsOptions,
   type BoundsResult,
@@ -11,7 +12,6 @@ import {
 } from "../node.js";
 import { given } from "../read/basic.js";
 import { exitCodes, Failure } from "./failure.js";
-import { guarantee } from "./guarantee.js";
 import type { Job } from "./job.js";
 import { roundedUp } from "./text/layout.js";
 

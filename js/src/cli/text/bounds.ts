@@ -1,7 +1,8 @@
 // The result of computeBounds: the verdict, the figures behind it, and what would tighten it.
+
+import { negligible } from "../../guarantee.js";
 import type { Abstraction, BoundName, Model } from "../../node.js";
 import { given } from "../../read/basic.js";
-import { negligible } from "../guarantee.js";
 import { paragraph, percent, tableLines } from "./layout.js";
 import { type Certificate, endlessHint, verdicts } from "./verdict.js";
 import { actionColumn, boundColumn, pairColumns, select, stateTable, valueColumn } from "./view.js";

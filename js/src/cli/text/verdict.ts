@@ -1,7 +1,8 @@
 // What a certificate comes to, in sentences that a person can act on.
+
+import { guarantee, negligible } from "../../guarantee.js";
 import type { Abstraction, BoundsResult, Numbers } from "../../node.js";
 import { given, isList } from "../../read/basic.js";
-import { guarantee, negligible } from "../guarantee.js";
 import type { Job } from "../job.js";
 import { percent, roundedDown, roundedUp, short } from "./layout.js";
 import { pick, type Selection, stateName, type View } from "./view.js";
