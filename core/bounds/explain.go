@@ -20,7 +20,7 @@ func (p *problem) findWitness() {
 	case p.options.Candidates.Given() && p.Truth == nil:
 		p.Fail(mdp.Invalid(option, "cannot keep to models whose optimal actions are among the candidates. Leave out one of the two."))
 	case p.result.States*m.Periods() > mostWitnessStates:
-		p.Fail(&mdp.InputError{Path: option, TooLarge: true, Text: mdp.Format("needs values for %d states over all stages, and the limit is %d. Shorten the horizon, or leave it out.", p.result.States*m.Periods(), mostWitnessStates)})
+		p.Fail(mdp.TooLarge(option, "needs values for %d states over all stages, and the limit is %d. Shorten the horizon, or leave it out.", p.result.States*m.Periods(), mostWitnessStates))
 	case p.family != nil:
 		p.result.Witness = p.family.witness
 	case p.Truth != nil:

@@ -45,8 +45,7 @@ func (b Brownian) prepare(problem Problem, progress *mdp.Progress) (*process, er
 	m := motion{grid: newGrid(b.Positions, b.Dimension, progress), states: len(b.Positions) / b.Dimension, horizon: problem.Horizon, progress: progress}
 	for _, axis := range m.axes {
 		if n := len(axis[0]); n*m.states > mostWeights && (n < m.states || len(axis) > 1) {
-			text := mdp.Format("has %d points, and each can move to %d along one axis. The limit on the product is %d. A full grid of 400 × 400 would fit, or 8192 points that form no grid.", m.states, n, mostWeights)
-			return nil, &mdp.InputError{Path: "reference.brownian.positions", Text: text, TooLarge: true}
+			return nil, mdp.TooLarge("reference.brownian.positions", "has %d points, and each can move to %d along one axis. The limit on the product is %d. A full grid of 400 × 400 would fit, or 8192 points that form no grid.", m.states, n, mostWeights)
 		}
 	}
 	p := &process{starts: m.states, ends: m.states, place: m.place, space: cmp.Or(b.Space, OnPoints)}
@@ -87,10 +86,7 @@ func checkPoints(key string, points []float64, dimension int) error {
 	if dimension < 1 || len(points) == 0 || len(points)%dimension != 0 {
 		return mdp.Invalid(path, "has %d coordinates. Give %d for each point, and at least one point.", len(points), dimension)
 	}
-	if dimension == 1 {
-		return mdp.CheckFinite(path, points)
-	}
-	return mdp.CheckFinite(path, points, dimension)
+	return mdp.CheckPoints(path, points, dimension)
 }
 
 // checkVariance takes the greatest squared distance of a step, times the number of steps.

@@ -50,10 +50,7 @@ func (c Chain) line(progress *mdp.Progress) []float64 {
 			progress.Spend(10)
 		}
 	}
-	positions := make([]float64, states)
-	for x := range positions {
-		positions[x] = float64(x)
-	}
+	positions, _ := mdp.Ground{}.Points(states)
 	return positions
 }
 

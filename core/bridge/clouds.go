@@ -26,8 +26,7 @@ func (c Clouds) prepare(problem Problem, progress *mdp.Progress) (*process, erro
 	from, to, diameter := coordinates(c.From, c.Dimension), coordinates(c.To, c.Dimension), 0.0
 	n, m := len(from[0]), len(to[0])
 	if float64(n)*float64(m) > mostWeights {
-		text := mdp.Format("has %d points, and from has %d. The limit on the product is %d. Use fewer.", m, n, mostWeights)
-		return nil, &mdp.InputError{Path: "reference.brownian.to", Text: text, TooLarge: true}
+		return nil, mdp.TooLarge("reference.brownian.to", "has %d points, and from has %d. The limit on the product is %d. Use fewer.", m, n, mostWeights)
 	}
 	for k := range from {
 		least, greatest := vec.Range(slices.Concat(from[k], to[k]))

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
@@ -94,7 +96,7 @@ func (s *solver) sample(r *Result, count int, seed uint64) {
 	for x, at := range s.place {
 		user[at] = int32(x)
 	}
-	mdp.Accumulate(source)
+	floats.CumSum(source, source)
 	now, next := make([][]int, states), make([][]int, states)
 	arrive := func(path, t, x int) {
 		paths.Row(path)[t], next[x] = user[x], append(next[x], path)
@@ -109,7 +111,7 @@ func (s *solver) sample(r *Result, count int, seed uint64) {
 		for x, present := range now {
 			if now[x] = nil; present != nil {
 				columns, sums := kernel(t, x)
-				mdp.Accumulate(sums)
+				floats.CumSum(sums, sums)
 				for _, path := range present {
 					arrive(path, t+1, int(columns[mdp.DrawFromSums(&dice[path], sums)]))
 				}

@@ -94,7 +94,7 @@ func (s *solver) residual(marginals ByTime) float64 {
 func (s *solver) measure(forward, backward ByTime) Law {
 	l, horizon := Law{LogForward: forward, LogBackward: backward, Marginals: s.marginals(forward, backward)}, s.stepCount()
 	end := l.Marginals.Row(horizon)
-	l.KL = max(0, expectation(end, backward.Row(horizon))-expectation(s.source, backward.Row(0)))
+	l.KL = max(0, mdp.Expectation(end, backward.Row(horizon))-mdp.Expectation(s.source, backward.Row(0)))
 	// Those two means cancel, and each is off by the potentials' size times the marginals' error, which is that size again.
 	size := meanSize(end, backward.Row(horizon))
 	if affordable := s.reach != nil || float64(horizon)*float64(s.starts)*float64(s.ends) < 1e8; affordable && 0x1p-52*size*size > 1e-10*(1+l.KL) {

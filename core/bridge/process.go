@@ -116,16 +116,6 @@ func normalize(law, logs []float64) float64 {
 	return top + math.Log(total)
 }
 
-// expectation returns the mean of v under law. v may be infinite where law is 0.
-func expectation(law, v []float64) (total float64) {
-	for x, p := range law {
-		if p > 0 {
-			total += float64(p * v[x])
-		}
-	}
-	return total
-}
-
 // meanSize returns the mean of |v| under law.
 func meanSize(law, v []float64) (total float64) {
 	for x, p := range law {

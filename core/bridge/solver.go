@@ -65,7 +65,7 @@ func (s *solver) adopt() {
 
 // centre keeps v small where the mass is. A constant in g changes nothing but the rounding.
 func (s *solver) centre(v []float64) []float64 {
-	vec.Shift(v, v, -expectation(s.aim, v))
+	vec.Shift(v, v, -mdp.Expectation(s.aim, v))
 	return v
 }
 

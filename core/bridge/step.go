@@ -5,6 +5,7 @@ import (
 
 	"mdpbounds/core/internal/newton"
 	"mdpbounds/core/internal/vec"
+	"mdpbounds/core/mdp"
 )
 
 const (
@@ -38,18 +39,18 @@ func (s *solver) step(tolerance float64) {
 	s.newton.Damping = min(max(s.newton.Damping, leastDamping), mostDamping)
 	s.findCorrection(tolerance)
 	noise := 4 * s.rounding()
-	needed, direction, rise := expectation(s.aim, s.logRatio)/2-noise, s.correction, 0.0
+	needed, direction, rise := mdp.Expectation(s.aim, s.logRatio)/2-noise, s.correction, 0.0
 	vec.Add(direction, direction, s.logRatio)
 	// A centred step leaves ν·g as it was, so the rise is all in ψ_0.
 	s.centre(direction)
 	copy(s.previous, s.g)
 	copy(s.before, s.start)
-	s.newton.Advance(-expectation(s.reached, direction), noise, func(length float64) (float64, float64) {
+	s.newton.Advance(-mdp.Expectation(s.reached, direction), noise, func(length float64) (float64, float64) {
 		vec.SumScaled(s.g, s.previous, length, direction)
 		s.adopt()
 		vec.Subtract(s.fall, s.before, s.start)
-		rise = expectation(s.source, s.fall)
-		return rise, -expectation(s.reached, direction)
+		rise = mdp.Expectation(s.source, s.fall)
+		return rise, -mdp.Expectation(s.reached, direction)
 	})
 	if !(rise >= needed) {
 		vec.Add(s.g, s.previous, s.centre(s.logRatio))

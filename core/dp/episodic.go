@@ -19,8 +19,8 @@ import (
 // stop, or take any pair by which one of its members leaves. Policy iteration then moves among
 // proper policies, and its error is proved afterwards.
 
-// nearlyOne is a discount that stands in for none, where only a good policy is needed.
-const nearlyOne = 1 - 1e-6
+// NearlyOne is a discount that stands in for none, where only a good policy is needed.
+const NearlyOne = 1 - 1e-6
 
 func solveEpisodes(stage *mdp.Stage, precision Precision, progress *mdp.Progress) FixedPoint {
 	e := newEpisodes(stage, precision, progress)
@@ -139,7 +139,7 @@ func (e *episodes) guess() []float64 {
 	v, policy := make([]float64, len(e.choice)), make([]int32, len(e.choice))
 	if e.actions > 1 {
 		// The discounted search is quick from cold, and its policy is nearly the one sought.
-		guide := newPolicySearch(len(v), Precision{Discount: nearlyOne, Tolerance: 1e-6, Unit: e.precision.Unit}, e.progress)
+		guide := newPolicySearch(len(v), Precision{Discount: NearlyOne, Tolerance: 1e-6, Unit: e.precision.Unit}, e.progress)
 		e.progress.Part(0, 0.5, func() { guide.run(e.stageOf(slices.Clone(e.cost)), v, true, guide.precision.allowed) })
 		policy = guide.Policy
 	}

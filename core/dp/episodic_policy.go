@@ -91,6 +91,6 @@ func (e *episodes) hasten(policy []int32, tied, ends []bool) bool {
 		}
 		e.progress.Spend(10)
 	}
-	copy(policy, solveDiscounted(mdp.NewStage(steps, e.stage.P), Precision{Discount: nearlyOne, Tolerance: mdp.DefaultTolerance, Unit: 1}, nil, e.progress).Policy)
+	copy(policy, solveDiscounted(mdp.NewStage(steps, e.stage.P), Precision{Discount: NearlyOne, Tolerance: mdp.DefaultTolerance, Unit: 1}, nil, e.progress).Policy)
 	return true
 }

@@ -17,13 +17,6 @@ func Stream(seed uint64, run int) (source rand.PCG) {
 // uniform draws a number above 0, and at most 1.
 func uniform(source *rand.PCG) float64 { return float64(source.Uint64()>>11+1) * 0x1p-53 }
 
-// Accumulate replaces weights with their running sums.
-func Accumulate(weights []float64) {
-	for k := 1; k < len(weights); k++ {
-		weights[k] += weights[k-1]
-	}
-}
-
 // DrawFromSums draws an outcome of positive weight, given the running sums of the weights.
 func DrawFromSums(source *rand.PCG, sums []float64) int {
 	k, _ := slices.BinarySearch(sums, uniform(source)*sums[len(sums)-1])

@@ -20,6 +20,11 @@ func Invalid(path, format string, args ...any) error {
 	return &InputError{Path: path, Text: Format(format, args...)}
 }
 
+// TooLarge is Invalid for input that is sound, but past a limit.
+func TooLarge(path, format string, args ...any) error {
+	return &InputError{Path: path, Text: Format(format, args...), TooLarge: true}
+}
+
 // Format fills each %d, %v or %s with the next int, int32, float64 or string,
 // and spells numbers as JavaScript does. Package fmt would add a seventh to the module's size.
 func Format(format string, args ...any) string {

@@ -1,5 +1,7 @@
 package mdp
 
+import "cmp"
+
 // Ground is the ground metric of the states, as given: points, a matrix, or
 // neither, which stands for the positions 0, 1, 2, … on a line.
 type Ground struct {
@@ -24,35 +26,33 @@ func (g Ground) Points(states int) (positions []float64, dimension int) {
 }
 
 func (g *Ground) check(states int) error {
-	if g.Positions != nil && g.Distances != nil {
+	switch {
+	case g.Positions != nil && g.Distances != nil:
 		return Invalid("distances", "is given beside positions. Give one of them.")
-	}
-	if g.Positions != nil {
+	case g.Positions != nil:
 		g.Dimension = max(1, g.Dimension)
-		if err := CheckLength("positions", len(g.Positions), states*g.Dimension); err != nil {
-			return err
-		}
-		if g.Dimension > 1 {
-			return CheckFinite("positions", g.Positions, g.Dimension)
-		}
-		return CheckFinite("positions", g.Positions)
+		return cmp.Or(CheckLength("positions", len(g.Positions), states*g.Dimension), CheckPoints("positions", g.Positions, g.Dimension))
+	case g.Distances != nil:
+		return checkDistances(g.Distances, states)
 	}
-	if g.Distances == nil {
-		return nil
+	return nil
+}
+
+// CheckPoints is CheckFinite for the coordinates of points. Those on a line are a plain list.
+func CheckPoints(path string, coordinates []float64, dimension int) error {
+	if dimension > 1 {
+		return CheckFinite(path, coordinates, dimension)
 	}
-	if err := CheckLength("distances", len(g.Distances), states*states); err != nil {
-		return err
-	}
-	if err := CheckFinite("distances", g.Distances, states); err != nil {
-		return err
-	}
-	return checkDistances(g.Distances, states)
+	return CheckFinite(path, coordinates)
 }
 
 // asymmetry is the share by which rounding may make d(j,k) and d(k,j) differ.
 const asymmetry = 1e-9
 
 func checkDistances(distances []float64, states int) error {
+	if err := cmp.Or(CheckLength("distances", len(distances), states*states), CheckFinite("distances", distances, states)); err != nil {
+		return err
+	}
 	for j := range states {
 		if d := distances[j*states+j]; d != 0 {
 			return Invalid(At("distances", j, j), "is %v. A state's distance from itself must be 0.", d)

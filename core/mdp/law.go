@@ -98,3 +98,13 @@ func explain(path string, fault *sparse.Fault, rows *Rows, actions int) error {
 	}
 	return Invalid(row, "sums to %v, not 1. Divide the row by its sum.", fault.Value)
 }
+
+// Expectation returns the mean of v under law. v may be infinite where law is 0.
+func Expectation(law, v []float64) (mean float64) {
+	for x, p := range law {
+		if p > 0 {
+			mean += float64(p * v[x])
+		}
+	}
+	return mean
+}

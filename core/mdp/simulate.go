@@ -3,7 +3,8 @@ package mdp
 import (
 	"cmp"
 	"math/rand/v2"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Sampling says which paths to draw.
@@ -37,7 +38,7 @@ func Simulate(m *Model, policy Policy, sampling Sampling, progress *Progress) (*
 		return nil, err
 	}
 	paths := &Paths{NewStaged[int32](runs, steps+1), NewStaged[int32](runs, steps), NewStaged[float64](runs, steps), make([]float64, runs)}
-	dice := dice{sums: map[lawKey][]float64{}, progress: progress}
+	dice := dice{sums: map[*float64][]float64{}, progress: progress}
 	for run := range runs {
 		dice.source = Stream(sampling.Seed, run)
 		states, actions, costs := paths.States.Row(run), paths.Actions.Row(run), paths.Costs.Row(run)
@@ -78,13 +79,11 @@ func (m *Model) CheckSteps(steps int) error {
 // longestScan is the length above which a law is searched by its running sums.
 const longestScan = 48
 
-// lawKey names a law by where it is stored.
-type lawKey *float64
-
 // dice draws outcomes by inverting a law's distribution function.
 type dice struct {
-	source   rand.PCG
-	sums     map[lawKey][]float64
+	source rand.PCG
+	// sums holds the running sums of the long laws, each under the place where it is stored.
+	sums     map[*float64][]float64
 	progress *Progress
 }
 
@@ -107,8 +106,7 @@ func (d *dice) draw(law []float64) int {
 func (d *dice) runningSums(law []float64) []float64 {
 	sums := d.sums[&law[0]]
 	if sums == nil {
-		sums = slices.Clone(law)
-		Accumulate(sums)
+		sums = floats.CumSum(make([]float64, len(law)), law)
 		d.sums[&law[0]] = sums
 		d.progress.Spend(3 * len(sums))
 	}

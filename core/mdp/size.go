@@ -9,5 +9,5 @@ func CheckStored(path string, count int, remedy string) error {
 	if count <= MostTransitions {
 		return nil
 	}
-	return &InputError{Path: path, TooLarge: true, Text: Format("would need at least %d transitions, and the limit is %d. %s", count, MostTransitions, remedy)}
+	return TooLarge(path, "would need at least %d transitions, and the limit is %d. %s", count, MostTransitions, remedy)
 }

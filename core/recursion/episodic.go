@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// nearlyOne stands in for a discount of 1, where only a good choice is needed and not its proof.
-	nearlyOne = 1 - 1e-6
 	// mostRounds ends a search that finds no proof. The states still in doubt are then unbounded.
 	mostRounds = 24
 	// giveUpFactor times the largest value is what a dead end is taken to cost. Any finite cost is on the safe side.
@@ -180,7 +178,7 @@ func (r *recursion) offerToGiveUp(m *menu, values, cost []float64) {
 // nearlyUndiscounted returns the operator with a discount just below 1.
 func (o Operator) nearlyUndiscounted() Operator {
 	model, dynamics := *o.schedule.model, *o.Dynamics
-	model.Discount = nearlyOne
+	model.Discount = dp.NearlyOne
 	dynamics.schedule = NewSchedule(&model, mdp.Options{Progress: o.schedule.Progress, Tolerance: o.schedule.tolerance})
 	o.Dynamics = &dynamics
 	return o

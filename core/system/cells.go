@@ -94,6 +94,15 @@ func (c Cells) Count() int {
 	return count
 }
 
+// Counts returns the number of cells on each coordinate.
+func (c Cells) Counts() []int {
+	counts := make([]int, len(c))
+	for k, edges := range c {
+		counts[k] = len(edges) - 1
+	}
+	return counts
+}
+
 // place returns which cell on a line holds x, or is nearest to it.
 func place(edges []float64, x float64) int {
 	return sort.Search(len(edges)-2, func(i int) bool { return edges[i+1] > x })

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mdpbounds/core/interval"
 	"mdpbounds/core/mdp"
 )
@@ -44,7 +46,7 @@ func (s *System) focusOn(policies []Policy, initial Initial, progress *mdp.Progr
 		for i, visits := range shares {
 			shares[i] = math.Pow(visits, focusPower)
 		}
-		mdp.Accumulate(shares)
+		floats.CumSum(shares, shares)
 		for i := range shares {
 			shares[i] = (1-evenShare)*shares[i]/shares[focusBins] + evenShare*float64(i)/focusBins
 		}

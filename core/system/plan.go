@@ -68,7 +68,7 @@ func (s *System) centres(cells Cells, progress *mdp.Progress) (*centres, error) 
 			}
 		}
 		if stored > mostChances {
-			return nil, tooLarge("abstraction.cells", "are so narrow against the noise that planning on them would store over %d chances. Use fewer cells.", mostChances)
+			return nil, mdp.TooLarge("abstraction.cells", "are so narrow against the noise that planning on them would store over %d chances. Use fewer cells.", mostChances)
 		}
 	}
 	return m, nil

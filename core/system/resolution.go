@@ -18,10 +18,6 @@ type Options struct {
 	Width float64
 }
 
-func tooLarge(path, format string, args ...any) error {
-	return &mdp.InputError{Path: path, Text: mdp.Format(format, args...), TooLarge: true}
-}
-
 // MostBytes is how much memory an enclosure may take.
 const MostBytes = 1_500_000_000
 
@@ -62,15 +58,6 @@ func usualWindow(edges []float64, reach interval.Interval) float64 {
 		total += place(edges, x+reach.High) - place(edges, x+reach.Low)
 	}
 	return 2 + float64(total)/samples
-}
-
-// Counts returns the number of cells on each coordinate.
-func (c Cells) Counts() []int {
-	counts := make([]int, len(c))
-	for k, edges := range c {
-		counts[k] = len(edges) - 1
-	}
-	return counts
 }
 
 // outcome is how an attempt at an enclosure went: how far apart its sides are, how far they should be, and how many sweeps it took.
@@ -169,7 +156,7 @@ func (s *System) tooFine(cells Cells, options Options) error {
 	if options.Resolution != nil {
 		path, remedy = "options.resolution", "Give a lower one, or leave it out."
 	}
-	return tooLarge(path, text, cells.Count(), s.Actions(), math.Ceil(s.load(cells).bytes/1e8)/10, MostBytes/1e9, remedy)
+	return mdp.TooLarge(path, text, cells.Count(), s.Actions(), math.Ceil(s.load(cells).bytes/1e8)/10, MostBytes/1e9, remedy)
 }
 
 func width(a interval.Interval) float64 { return a.High - a.Low }

@@ -36,7 +36,7 @@ func NewSketch(s *System, options Options) (*Sketch, error) {
 	}
 	count, actions := cells.Count(), s.Actions()
 	if s.load(cells).bytes+8*float64(s.Periods())*float64(count*(actions+3)) > MostBytes {
-		return nil, tooLarge("options.resolution", "gives %d cells, and their regrets for %d stages would not fit in %v GB. Give a lower one, or a discount in place of the horizon.", count, s.Periods(), MostBytes/1e9)
+		return nil, mdp.TooLarge("options.resolution", "gives %d cells, and their regrets for %d stages would not fit in %v GB. Give a lower one, or a discount in place of the horizon.", count, s.Periods(), MostBytes/1e9)
 	}
 	o, err := newOperator(s, cells, options.Progress)
 	if err != nil {

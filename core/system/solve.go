@@ -1,6 +1,9 @@
 package system
 
-import "mdpbounds/core/interval"
+import (
+	"mdpbounds/core/interval"
+	"mdpbounds/core/mdp"
+)
 
 // Solution encloses a system's optimal values, in its own sense. Tables have the fine cells for each stage kept.
 type Solution struct {
@@ -36,7 +39,7 @@ func Solve(s *System, options Options) (*Solution, error) {
 		}
 	}
 	if entries > mostEntries {
-		return nil, tooLarge("options.keep", `would keep %v cells over the stages, and the limit is %d. Use keep: "first", or a lower resolution.`, entries, mostEntries)
+		return nil, mdp.TooLarge("options.keep", `would keep %v cells over the stages, and the limit is %d. Use keep: "first", or a lower resolution.`, entries, mostEntries)
 	}
 	var r *Solution
 	err := s.enclose(s.Whole(), options, func(o *operator) (outcome, error) {

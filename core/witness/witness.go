@@ -27,17 +27,12 @@ func In(m *mdp.Model, policy mdp.Policy, initial []float64, progress *mdp.Progre
 }
 
 // MeanCost returns a checked policy's cost from the starting law, or +Inf if that is not defined.
-func MeanCost(m *mdp.Model, policy mdp.Policy, initial []float64, progress *mdp.Progress) (mean float64) {
+func MeanCost(m *mdp.Model, policy mdp.Policy, initial []float64, progress *mdp.Progress) float64 {
 	own := solve(m, &policy, progress)
 	if own == nil {
 		return math.Inf(1)
 	}
-	for s, value := range own.Value.Row(0) {
-		if initial[s] > 0 {
-			mean += initial[s] * value
-		}
-	}
-	return mean
+	return mdp.Expectation(initial, own.Value.Row(0))
 }
 
 // compare also returns the policy's values and the optimal ones, in cost terms, unless either is not defined.
