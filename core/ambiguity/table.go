@@ -27,8 +27,12 @@ func (r Row) at(column int32) float64 {
 }
 
 func (r Row) appendTo(out *Rows) {
-	for k, s := range r.Columns {
-		out.Add(int(s), r.Probabilities[k])
+	if isTidy(r.Columns, r.Probabilities) {
+		out.Indices, out.Values = append(out.Indices, r.Columns...), append(out.Values, r.Probabilities...)
+	} else {
+		for k, s := range r.Columns {
+			out.Add(int(s), r.Probabilities[k])
+		}
 	}
 	out.EndRow()
 }
@@ -97,6 +101,12 @@ func tableOf(path string, given *Rows, stage *mdp.Stage, progress *mdp.Progress)
 	if given != nil && given.Columns != stage.States() {
 		return nil, mdp.Invalid(path, "has rows for %d states, but the model has %d.", given.Columns, stage.States())
 	}
+	// A set only reads its tables, so one that needs no tidying needs no copy.
+	if given != nil && mdp.CheckRows(path, given, stage.Actions) == nil && given.Tidy(progress) {
+		t := &Table{*given}
+		t.rows.Offsets = slices.Clip(t.rows.Offsets)
+		return t, nil
+	}
 	return NewTable(path, given, stage.Actions, progress)
 }
 
@@ -120,8 +130,7 @@ func NewTable(path string, given *Rows, actions int, progress *mdp.Progress) (*T
 	for r := range stored.Stored() {
 		columns, values := stored.Row(r)
 		if isTidy(columns, values) {
-			t.rows.Indices, t.rows.Values = append(t.rows.Indices, columns...), append(t.rows.Values, values...)
-			t.rows.EndRow()
+			Row{columns, values}.appendTo(&t.rows)
 		} else {
 			row = tidyRow(columns, values, row)
 			row.appendTo(&t.rows)

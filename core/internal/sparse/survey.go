@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	. "mdpbounds/core/internal/lanes"
+	"mdpbounds/core/internal/progress"
 )
 
 // survey is what one pass over a row finds.
@@ -36,6 +37,25 @@ func (b *builder) survey(batch []readRow) {
 			}
 		}
 	}
+}
+
+// Tidy says whether the rows are sparse, with positive entries in increasing columns. Their layout must have been checked.
+func (r *Rows) Tidy(progress *progress.Progress) bool {
+	b, batch := builder{Matrix: Matrix{Columns: r.Columns, values: r.Values, indices: r.Indices}, offsets: r.Offsets}, make([]readRow, 64)
+	for first := 0; r.Offsets != nil && first < r.Stored(); first += len(batch) {
+		batch = batch[:min(len(batch), r.Stored()-first)]
+		for k := range batch {
+			b.locate(&batch[k].span, first+k)
+		}
+		b.survey(batch)
+		for k := range batch {
+			if !batch[k].tidy {
+				return false
+			}
+		}
+		progress.Spend(2 * int(r.Offsets[first+len(batch)]-r.Offsets[first]))
+	}
+	return r.Offsets != nil
 }
 
 // surveyRows does not branch on the entries: a fault sets the top bit of a word that gathers them all.

@@ -2,6 +2,7 @@ package vec
 
 import (
 	"math"
+	"unsafe"
 
 	. "mdpbounds/core/internal/lanes"
 )
@@ -86,24 +87,22 @@ var logConstants = func() (table [26]float64) {
 	return table
 }()
 
+// TwoRanges is two entries of a row, each within middle ± half. They lie together since a row is read from far away.
+type TwoRanges struct {
+	Middles, Halves [2]float64
+	Columns         [2]int32
+}
+
 // Weigh returns Σ (middle ± half)·(f − θ), Σ |f − θ| and Σ ±half, with + wherever f is at least θ.
-func Weigh(values []float64, columns []int32, middles, halves []float64, theta float64) (sum, spread, signed float64) {
-	n := int64(len(columns))
-	Need(len(middles) >= len(columns) && len(halves) >= len(columns))
-	v, c, m, h := Offset(values, 0), Offset(columns, 0), Offset(middles, 0), Offset(halves, 0)
-	level, sign, sums := Splat(theta), Splat(math.Copysign(0, -1)), Splat(0)
+func Weigh(values *float64, ranges []TwoRanges, theta float64) (sum, spread, signed float64) {
+	v, level, sums := unsafe.Pointer(values), Splat(theta), Splat(0)
 	spreads, signs := sums, sums
-	for k := int64(0); k+1 < n; k += 2 {
-		gap := Join(Number(v, Index(c, k)), Number(v, Index(c, k+1))).Sub(level)
-		size := ClearBits(gap, sign)
-		half := OrBits(Load(h, k), ClearBits(gap, size))
-		sums, spreads, signs = sums.Add(Load(m, k).Add(half).Mul(gap)), spreads.Add(size), signs.Add(half)
+	for k := range ranges {
+		at := Offset(ranges, k)
+		gap := Join(Number(v, Index(at, 8)), Number(v, Index(at, 9))).Sub(level)
+		size := gap.Abs()
+		half := OrBits(Load(at, 2), ClearBits(gap, size))
+		sums, spreads, signs = sums.Add(Load(at, 0).Add(half).Mul(gap)), spreads.Add(size), signs.Add(half)
 	}
-	sum, spread, signed = Low(sums)+High(sums), Low(spreads)+High(spreads), Low(signs)+High(signs)
-	if n&1 == 1 {
-		gap := Number(v, Index(c, n-1)) - theta
-		half := math.Copysign(Number(h, n-1), gap)
-		return sum + (Number(m, n-1)+half)*gap, spread + math.Abs(gap), signed + half
-	}
-	return sum, spread, signed
+	return Low(sums) + High(sums), Low(spreads) + High(spreads), Low(signs) + High(signs)
 }
