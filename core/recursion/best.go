@@ -16,6 +16,8 @@ type skipping struct {
 	entries, floors, solved []float64
 	runnerUp                []float64
 	first                   []int32
+	// taken, if not nil, is given the best action of each state, over all the blocks.
+	taken []int32
 }
 
 // Least returns, from below, the lesser of cutoff and the least entry among some actions, in each state.
@@ -199,7 +201,9 @@ func (q *Q) solvePairs(least []float64, from int, sense float64) {
 			state, end = state+1, end+actions
 		}
 		if q.solved[at], q.floors[at] = sense*value, infinity; sense*value < least[state] {
-			least[state] = sense * value
+			if least[state] = sense * value; q.taken != nil {
+				q.taken[from+state] = int32(at + actions - end)
+			}
 		}
 	}
 }

@@ -36,7 +36,7 @@ func (r *recursion) solveDiscounted() {
 	if r.nature == nil && !r.canStop() {
 		r.jump()
 	}
-	lastSpan, narrowest, stalls := infinity, infinity, 0
+	lastSpan, narrowest, stalls, correction := infinity, infinity, 0, r.newCorrection()
 	for steps := 1; ; steps++ {
 		r.apply(next)
 		least, greatest := vec.RangeOfChange(next, v.Now)
@@ -53,7 +53,12 @@ func (r *recursion) solveDiscounted() {
 			r.addRemainder(next, side*tail*(remainder+noise+(2*r.share+4*roundoff.Unit)*math.Abs(remainder)))
 			return
 		}
-		if copy(v.Now, next); span <= slowRate*lastSpan || (goal > fine && tail*span*math.Pow(span/lastSpan, stepsInAJump) <= goal) {
+		if steps > trialSteps && span > correctedRate*lastSpan {
+			correction = nil
+		} else if correction != nil {
+			r.correct(correction, next)
+		}
+		if copy(v.Now, next); correction != nil || span <= slowRate*lastSpan || (goal > fine && tail*span*math.Pow(span/lastSpan, stepsInAJump) <= goal) {
 			lastSpan = span
 			continue
 		}
