@@ -17,6 +17,8 @@ type Precision struct {
 	Tolerance, Unit float64
 	// StepCost, at discount 1, is added to every pair but those inside a free end component.
 	StepCost float64
+	// ValuesOnly spares the work of telling which actions tie.
+	ValuesOnly bool
 }
 
 // allowed returns the error aimed at, for values of the given size.
@@ -41,8 +43,8 @@ const (
 
 // FindFixedPoint solves v = min over a of [c + D v]. With a discount, it starts from start if that is not nil.
 //
-// Policy is greedy for Value. Unless the tolerance is looser than the default, Value
-// is made accurate enough to tell which actions tie, whatever the start.
+// Policy is greedy for Value. Unless the tolerance is looser than the default, or only values are
+// asked for, Value is made accurate enough to tell which actions tie, whatever the start.
 func FindFixedPoint(stage *mdp.Stage, precision Precision, start []float64, progress *mdp.Progress) FixedPoint {
 	if precision.Discount == 1 {
 		return solveEpisodes(stage, precision, progress)
@@ -105,7 +107,7 @@ func pinAbsorbing(value []float64, discount float64, actions int, cost []float64
 // needed: the tolerance, or less where an error in value could make or break a tie.
 func (x *policySearch) greedy(stage *mdp.Stage, value []float64, accuracy float64) (needed float64) {
 	size := vec.MaxAbs(value)
-	if needed = x.precision.allowed(size); stage.Actions == 1 {
+	if needed = x.precision.allowed(size); stage.Actions == 1 || x.precision.ValuesOnly {
 		return needed
 	}
 	doubt := 2*accuracy + 2*TieTolerance(size+2*accuracy, x.unit)

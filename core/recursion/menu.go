@@ -170,7 +170,7 @@ func (r *recursion) solveStage(stage *mdp.Stage, precision dp.Precision) ([]floa
 }
 
 func (s *Schedule) findFixedPoint(stage *mdp.Stage, precision dp.Precision, start []float64) (fixed dp.FixedPoint) {
-	precision.Discount, precision.Unit = s.model.Discount, cmp.Or(precision.Unit, s.unit)
+	precision.Discount, precision.Unit, precision.ValuesOnly = s.model.Discount, cmp.Or(precision.Unit, s.unit), true
 	if vec.MaxAbs(start) == 0 {
 		start = nil
 	}
