@@ -114,5 +114,15 @@ func End(id int32) {
 	}
 }
 
+// setGCPercent is that of runtime/debug, whose imports would add 160 KB to the module.
+//
+//go:linkname setGCPercent runtime/debug.setGCPercent
+func setGCPercent(percent int32) int32
+
+// CollectOften keeps the peak of a large heap low. The heap holds few pointers, so that is cheap beside a large call.
+//
+//go:wasmexport collectOften
+func CollectOften() { setGCPercent(10) }
+
 //go:wasmexport dispose
 func Dispose(handle int32) { store.Dispose(int(handle)) }

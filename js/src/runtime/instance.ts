@@ -16,8 +16,12 @@ interface Exports {
   replyInts(job: number, turn: number): number;
   replyFlags(job: number, turn: number): number;
   end(job: number): void;
+  collectOften(): void;
   dispose(handle: number): void;
 }
+
+/** From this size of memory, garbage matters more than the time that it takes to collect. */
+const largeMemory = 24e6;
 
 type BulkType = new (buffer: ArrayBuffer, byteOffset: number, length: number) => Bulk;
 
@@ -43,6 +47,7 @@ export class Instance {
   readonly #go: Exports;
   readonly #log: string[] = [];
   #lastJob = 0;
+  #large = false;
   /** The tables that each job has sent ahead of its reply, and those of the one that is running. */
   readonly #sentBy = new Map<number, Bulk[]>();
   #sent: Bulk[] = [];
@@ -55,8 +60,6 @@ export class Instance {
       // The runtime's only timer returns memory to the system, which wasm cannot do. It would keep Node alive.
       setTimeout: () => undefined,
     });
-    // The heap holds few pointers, so collecting often is cheap, and keeps the peak low.
-    go.env = { GOGC: "10" };
     go.exit = () => {
       throw new Error("the module stopped");
     };
@@ -97,7 +100,13 @@ export class Instance {
   advance(job: number): number | undefined {
     this.#sent = this.#sentBy.get(job) ?? [];
     this.#sentBy.set(job, this.#sent);
-    const done = this.#guard((go) => go.advance(job));
+    const done = this.#guard((go) => {
+      if (!this.#large && go.mem.buffer.byteLength > largeMemory) {
+        this.#large = true;
+        go.collectOften();
+      }
+      return go.advance(job);
+    });
     return done < 0 ? undefined : done;
   }
 
