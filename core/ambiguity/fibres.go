@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mdpbounds/core/abstraction"
+	"mdpbounds/core/internal/sparse"
 	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
@@ -21,7 +22,8 @@ type fibres struct {
 	v, lifted, means, centres []float64
 	weight, size              float64
 	successors                []int32
-	// multiplied says that means and centres are those of v.
+	memberRows, ownRows       *sparse.RowSet
+	// multiplied says that all the means and centres are those of v.
 	multiplied bool
 }
 
@@ -30,6 +32,7 @@ func NewFibres(stage, truth *mdp.Stage, phi *abstraction.Map, progress *mdp.Prog
 	return &fibres{
 		stage: stage, truth: truth, phi: phi, pusher: abstraction.NewPusher(phi), progress: progress,
 		rounding: 4 * (stage.P.Rounding() + truth.P.Rounding()), lifted: make([]float64, truth.States()),
+		means: make([]float64, truth.P.Distinct()), centres: make([]float64, stage.P.Distinct()), memberRows: truth.P.NewRowSet(), ownRows: stage.P.NewRowSet(),
 	}
 }
 
@@ -50,38 +53,45 @@ func (f *fibres) members(pair int) func(yield func(member int) bool) {
 	}
 }
 
-// greatest returns the member with the greatest costWeight·c + mean, and that, rounded up.
-func (f *fibres) greatest(pair int, mean func(member int) float64) (best int, value float64) {
-	value = math.Inf(-1)
-	for member := range f.members(pair) {
-		cost := f.weight * f.truth.Cost[member]
-		worth := cost + mean(member) + 4*epsilon*math.Abs(cost)
-		if f.truth.CostError != nil {
-			worth += 2 * math.Abs(f.weight) * f.truth.CostError[member]
+// greatest returns the member with the greatest costWeight·c + mean, and that, rounded up. The means must have been found.
+func (f *fibres) greatest(pair int) (best int, value float64) {
+	actions, truth := f.stage.Actions, f.truth
+	cell, value := int(uint32(pair)/uint32(actions)), math.Inf(-1)
+	for _, s := range f.phi.Fibre(cell) {
+		member := pair + (int(s)-cell)*actions
+		cost := f.weight * truth.Cost[member]
+		worth := cost + f.means[truth.P.RowOf[member]] + 4*epsilon*math.Abs(cost)
+		if truth.CostError != nil {
+			worth += 2 * math.Abs(f.weight) * truth.CostError[member]
 		}
-		if worth > value {
+		if worth > value && truth.Allows(member) {
 			best, value = member, worth
 		}
 	}
 	return best, value
 }
 
-func (f *fibres) meanOf(member int) float64 {
-	f.progress.Spend(20 + f.truth.P.Longest())
-	return f.truth.P.MulRow(member, f.lifted)
+// multiply finds the means and the centre of one pair.
+func (f *fibres) multiply(pair int) {
+	if f.multiplied {
+		return
+	}
+	for member := range f.members(pair) {
+		f.means[f.truth.P.RowOf[member]] = f.truth.P.MulRow(member, f.lifted)
+		f.progress.Spend(20 + f.truth.P.Longest())
+	}
+	f.centres[f.stage.P.RowOf[pair]] = f.stage.P.MulRow(pair, f.v)
 }
 
 func (f *fibres) Rise(pair int) float64 {
-	if f.multiplied {
-		_, value := f.greatest(pair, f.truth.P.Gather(f.means).At)
-		return f.riseFrom(pair, value, f.centres[f.stage.P.RowOf[pair]])
-	}
-	_, value := f.greatest(pair, f.meanOf)
-	return f.riseFrom(pair, value, f.stage.P.MulRow(pair, f.v))
+	f.multiply(pair)
+	return f.multipliedRise(pair)
 }
 
-// riseFrom adds the allowance, which is 0 where v is 0 on all that the pair can reach.
-func (f *fibres) riseFrom(pair int, value, centre float64) float64 {
+// multipliedRise adds the allowance, which is 0 where v is 0 on all that the pair can reach.
+func (f *fibres) multipliedRise(pair int) float64 {
+	_, value := f.greatest(pair)
+	centre := f.centres[f.stage.P.RowOf[pair]]
 	if value == 0 && centre == 0 {
 		states, _ := f.Reach(pair)
 		if !slices.ContainsFunc(states, func(s int32) bool { return f.v[s] != 0 }) {
@@ -92,20 +102,32 @@ func (f *fibres) riseFrom(pair int, value, centre float64) float64 {
 }
 
 func (f *fibres) Rises(dst []float64, pairs []int32) {
+	if !f.multiplied {
+		f.memberRows.Clear()
+		f.ownRows.Clear()
+		for _, pair := range pairs {
+			f.ownRows.Add(int(pair))
+			for member := range f.members(int(pair)) {
+				f.memberRows.Add(member)
+			}
+		}
+		f.truth.P.MulVecRows(f.means, f.lifted, f.memberRows, f.progress)
+		f.stage.P.MulVecRows(f.centres, f.v, f.ownRows, f.progress)
+	}
 	for i, pair := range pairs {
-		dst[i] = f.Rise(int(pair))
+		dst[i] = f.multipliedRise(int(pair))
+		f.progress.Spend(20)
 	}
 }
 
 func (f *fibres) Ceilings(dst []float64) {
-	f.means, f.centres = mdp.Resize(f.means, f.truth.P.Distinct()), mdp.Resize(f.centres, f.stage.P.Distinct())
 	f.truth.P.MulVec(f.means, f.lifted, f.progress)
 	f.stage.P.MulVec(f.centres, f.v, f.progress)
 	f.multiplied = true
 	for pair := range dst {
 		if dst[pair] = 0; f.stage.Allows(pair) {
-			dst[pair] = f.Rise(pair)
-			f.progress.Spend(5 * len(f.phi.Fibre(pair/f.stage.Actions)))
+			dst[pair] = f.multipliedRise(pair)
+			f.progress.Spend(5 * len(f.lifted) / len(f.v))
 		}
 	}
 }
@@ -117,7 +139,8 @@ func (f *fibres) pushed(member int) (row Row) {
 }
 
 func (f *fibres) Extreme(pair int, out *Rows) float64 {
-	member, _ := f.greatest(pair, f.meanOf)
+	f.multiply(pair)
+	member, _ := f.greatest(pair)
 	f.pushed(member).appendTo(out)
 	return f.truth.Cost[member]
 }

@@ -7,6 +7,7 @@ package bounds
 
 import (
 	"slices"
+	"strings"
 
 	"mdpbounds/core/abstraction"
 	"mdpbounds/core/ambiguity"
@@ -123,10 +124,13 @@ func (p *problem) certify() (*Result, error) {
 // choose returns the theorems to prove. A default one that does not apply is
 // omitted with its reason. Asking for such a one by name is an error.
 func (p *problem) choose() (chosen []theorem, err error) {
-	named := p.options.Bounds
+	named, known := p.options.Bounds, make([]string, len(theorems))
+	for k, theorem := range theorems {
+		known[k] = theorem.name
+	}
 	for k, name := range named {
-		if !slices.ContainsFunc(theorems, func(t theorem) bool { return t.name == name }) {
-			return nil, mdp.Invalid(mdp.At("options.bounds", k), `is "%s", which is no bound. Give signed, absolute, supNorm, ipm, ipmSupNorm, robust or paired.`, name)
+		if !slices.Contains(known, name) {
+			return nil, mdp.Invalid(mdp.At("options.bounds", k), `is "%s", which is no bound. Give one of %s.`, name, strings.Join(known, ", "))
 		}
 	}
 	for _, theorem := range theorems {

@@ -54,22 +54,22 @@ func CheckCertificate(pair *abstraction.Pair, certificate Sides, sets candidates
 	lower, lowerBeta := given("certificate.lower", certificate.Lower)
 	q, unit, tolerance, noise := optimum.Q(p.Costs(m.Stages)), m.Unit(), p.options.Tolerance, 0.0
 	p.Each(func() { noise = 1e-12 * (vec.MaxAbs(p.best.Now) + vec.MaxAbs(p.best.Next)) })
+	misses := func(excess, required float64) bool { return excess > noise+tolerance*max(unit, math.Abs(required)) }
 	p.EachBlock(m.States, func(from, to int) {
+		high, low, values := upperBeta(from, to), lowerBeta(from, to), q(from, to)
 		for s := from; s < to; s++ {
-			row := func(table recursion.Table) []float64 { return table(from, to)[(s-from)*m.Actions:][:m.Actions] }
 			// α⁻ must pass the least β⁻ among the candidates or, with none given, the greatest among the optimal actions.
-			beta, anchor, tie := row(lowerBeta), -1, optimum.Now[s]+dp.TieTolerance(optimum.Now[s], unit)+2*optimum.Allowance
-			for a, x := range beta {
-				if p.candidates != nil && row(p.candidates)[a] == 0 && !math.IsNaN(x) && (anchor < 0 || x < beta[anchor]) ||
-					p.candidates == nil && row(q)[a] <= tie && (anchor < 0 || x > beta[anchor]) {
-					anchor = a
+			first, anchor, tie := (s-from)*m.Actions, -1, optimum.Now[s]+dp.TieTolerance(optimum.Now[s], unit)+2*optimum.Allowance
+			for at := first; at < first+m.Actions; at++ {
+				if p.candidates != nil && p.candidates(from, to)[at] == 0 && !math.IsNaN(low[at]) && (anchor < 0 || low[at] < low[anchor]) ||
+					p.candidates == nil && values[at] <= tie && (anchor < 0 || low[at] > low[anchor]) {
+					anchor = at
 				}
 			}
-			own := int(p.policy.Actions[s])
-			for _, v := range []Violation{{true, p.Stage, s, own, upper.Now[s], row(upperBeta)[own]}, {false, p.Stage, s, anchor, lower.Now[s], beta[anchor]}} {
-				if (v.Found < v.Required) == v.Upper && math.Abs(v.Found-v.Required) > noise+tolerance*max(unit, math.Abs(v.Required)) {
-					p.Fail(new(v))
-				}
+			if own := first + int(p.policy.Actions[s]); misses(high[own]-upper.Now[s], high[own]) {
+				p.Fail(&Violation{true, p.Stage, s, own - first, upper.Now[s], high[own]})
+			} else if misses(lower.Now[s]-low[anchor], low[anchor]) {
+				p.Fail(&Violation{false, p.Stage, s, anchor - first, lower.Now[s], low[anchor]})
 			}
 		}
 	})

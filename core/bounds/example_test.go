@@ -51,6 +51,6 @@ func ExampleWithin_refusal() {
 	fmt.Println(err)
 	// Output:
 	// abstraction.errors.transitions is -0.5. The size of an error cannot be negative.
-	// options.bounds[0] is "Signed", which is no bound. Give signed, absolute, supNorm, ipm, ipmSupNorm, robust or paired.
+	// options.bounds[0] is "Signed", which is no bound. Give one of signed, absolute, supNorm, ipm, ipmSupNorm, robust, paired.
 	// abstraction.model.horizon is 2, but the true model's is 20. Leave it out, or make them agree.
 }

@@ -63,7 +63,7 @@ func (p *problem) sumOfAdvantages(of limits, policy, rival *recursion.Policy) li
 		}
 	})
 	along := func(table []float64, side recursion.Side) *recursion.Values {
-		step := func(from, to int) []float64 { return table[from*m.Actions : to*m.Actions] }
+		step := p.Whole(table)
 		return p.worlds.worst.WithCost(recursion.Cost{Step: step, Terminal: p.noCost().Terminal}).Evaluate(rival, side)
 	}
 	return p.onTrueStates(limits{along(high, recursion.Above), along(low, recursion.Below)})

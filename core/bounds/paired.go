@@ -106,5 +106,5 @@ func (p *problem) advantageCeilings() recursion.Table {
 			_, table[pair] = advantages.Limits(int(pair)/m.Actions, func(visit func(int, float64)) { visit(int(pair), 1) }, len(contested)-1-k)
 		}
 	})
-	return func(from, to int) []float64 { return table[from*m.Actions : to*m.Actions] }
+	return p.Whole(table)
 }

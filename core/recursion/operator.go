@@ -248,8 +248,7 @@ func (r *recursion) apply(dst []float64) {
 func (r *recursion) freeze() {
 	for _, table := range []*Table{&r.cost.Step, &r.among, &r.ceiling} {
 		if *table != nil {
-			whole, actions := slices.Clone((*table)(0, len(r.v.Now))), r.schedule.model.Actions
-			*table = func(from, to int) []float64 { return whole[from*actions : to*actions] }
+			*table = r.schedule.Whole(slices.Clone((*table)(0, len(r.v.Now))))
 		}
 	}
 }

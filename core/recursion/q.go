@@ -177,11 +177,14 @@ func (q *Q) risesAlong() []float64 {
 // mix returns the mean of some entries under a policy, past the rounding of its chances and their sum.
 func (q *Q) mix(policy *Policy, state int, entry func(pair int) float64) (mean float64) {
 	actions, size := q.schedule.model.Actions, 0.0
+	if policy.Actions != nil {
+		return entry(state*actions + int(policy.Actions[state]))
+	}
 	policy.Each(state, actions, func(pair int, chance float64) {
 		term := chance * entry(pair)
 		mean, size = mean+term, size+math.Abs(term)
 	})
-	if math.IsInf(mean, 0) || policy.Actions != nil {
+	if math.IsInf(mean, 0) {
 		return mean
 	}
 	return mean + float64(q.side)*roundoff.Gamma(3*actions+8)*size

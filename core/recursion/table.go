@@ -27,6 +27,11 @@ func (s *Schedule) Table(fill func(dst []float64, from, to int)) Table {
 	}
 }
 
+// Whole returns the table that has these entries at every stage.
+func (s *Schedule) Whole(entries []float64) Table {
+	return func(from, to int) []float64 { return entries[from*s.model.Actions : to*s.model.Actions] }
+}
+
 // Given returns a table that make gives whole. It is asked again only at a stage whose key differs.
 func Given[Key comparable](s *Schedule, key func() Key, build func(Key) []float64) Table {
 	var entries []float64

@@ -21,6 +21,12 @@ func (m *Matrix) NewRowSet() *RowSet {
 	return &RowSet{matrix: m, members: make([]uint64, (len(m.spans)+63)/64)}
 }
 
+// Add includes the distinct row behind row i.
+func (set *RowSet) Add(i int) {
+	set.list = set.list[:0]
+	set.include(set.matrix.RowOf[i])
+}
+
 // AddStates includes the distinct rows behind rows s·width to (s+1)·width, for each s listed.
 func (set *RowSet) AddStates(states []int32, width int) {
 	rowOf := set.matrix.RowOf
