@@ -41,7 +41,7 @@ for (const row of published.fromErrors) {
     const given = await computeBounds(null, { ...abstraction, errors: plain(measured.errors) });
     assertClose(given.bounds.robust, measured.bounds.robust);
     assert.deepEqual(measured.assumptions, []);
-    assert.match(given.assumptions[0], new RegExp(row.ipm));
+    assert.match(given.assumptions[0], { tv: /in total variation/, wasserstein: /in Wasserstein distance/ }[row.ipm]);
   });
 }
 
