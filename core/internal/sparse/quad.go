@@ -95,16 +95,11 @@ func addTerm(front, back Lanes, weight float64, quad unsafe.Pointer) (Lanes, Lan
 func (m *Matrix) longQuadMeans(dst []float64, v []Quad, from, to int) {
 	values, indices, apart := Offset(m.values, 0), Offset(m.indices, 0), int64(len(m.spans))
 	for r := from; r < to; r++ {
-		s, next := &m.spans[r], &m.spans[min(r+1, to-1)]
-		p, c := s.start(values, indices)
-		switch {
-		case s.run < 0:
+		s := &m.spans[r]
+		if p, c := s.start(values, indices); s.run < 0 {
 			longQuadMean[[0]byte](Offset(dst, r), p, c, Offset(v, 0), apart, int64(s.length))
-		case s == next || s.run != next.run || s.length != next.length:
+		} else {
 			longQuadMean[[1]byte](Offset(dst, r), p, c, Offset(v, int(s.run)), apart, int64(s.length))
-		default:
-			twoRunMeans(Offset(dst, r), p, Offset(m.values, int(next.value)), Offset(v, int(s.run)), apart, int64(s.length))
-			r++
 		}
 	}
 }
@@ -119,10 +114,10 @@ func longQuadMean[Run any](dst, p, c, x unsafe.Pointer, apart, n int64) {
 		} else {
 			x0, x1, x2, x3 = quadAt(x, c, 0), quadAt(x, c, 1), quadAt(x, c, 2), quadAt(x, c, 3)
 		}
-		front, back = addTerm(front, back, Number(p, 0), x0)
-		front, back = addTerm(front, back, Number(p, 1), x1)
-		front, back = addTerm(front, back, Number(p, 2), x2)
-		front, back = addTerm(front, back, Number(p, 3), x3)
+		// Four terms are summed apart, so that none waits on the total.
+		w0, w1, w2, w3 := Splat(Number(p, 0)), Splat(Number(p, 1)), Splat(Number(p, 2)), Splat(Number(p, 3))
+		front = front.Add(w0.Mul(Load(x0, 0)).Add(w1.Mul(Load(x1, 0))).Add(w2.Mul(Load(x2, 0)).Add(w3.Mul(Load(x3, 0)))))
+		back = back.Add(w0.Mul(Load(x0, 2)).Add(w1.Mul(Load(x1, 2))).Add(w2.Mul(Load(x2, 2)).Add(w3.Mul(Load(x3, 2)))))
 		p, c = unsafe.Add(p, 32), unsafe.Add(c, 16)
 	}
 	for k := range n {
@@ -133,29 +128,6 @@ func longQuadMean[Run any](dst, p, c, x unsafe.Pointer, apart, n int64) {
 		front, back = addTerm(front, back, Number(p, k), at)
 	}
 	storeApart(dst, apart, front, back)
-}
-
-// twoRunMeans shares each load of x between two rows, which leaves the multiplier as the limit.
-func twoRunMeans(dst, p, q, x unsafe.Pointer, apart, n int64) {
-	pFront, pBack, qFront, qBack := Splat(0), Splat(0), Splat(0), Splat(0)
-	for ; n >= 4; n -= 4 {
-		p0, p1, q0, q1 := Splat(Number(p, 0)), Splat(Number(p, 1)), Splat(Number(q, 0)), Splat(Number(q, 1))
-		x0, x1, y0, y1 := Load(x, 0), Load(x, 4), Load(x, 2), Load(x, 6)
-		pFront, pBack = pFront.Add(p0.Mul(x0).Add(p1.Mul(x1))), pBack.Add(p0.Mul(y0).Add(p1.Mul(y1)))
-		qFront, qBack = qFront.Add(q0.Mul(x0).Add(q1.Mul(x1))), qBack.Add(q0.Mul(y0).Add(q1.Mul(y1)))
-		p0, p1, q0, q1 = Splat(Number(p, 2)), Splat(Number(p, 3)), Splat(Number(q, 2)), Splat(Number(q, 3))
-		x0, x1, y0, y1 = Load(x, 8), Load(x, 12), Load(x, 10), Load(x, 14)
-		pFront, pBack = pFront.Add(p0.Mul(x0).Add(p1.Mul(x1))), pBack.Add(p0.Mul(y0).Add(p1.Mul(y1)))
-		qFront, qBack = qFront.Add(q0.Mul(x0).Add(q1.Mul(x1))), qBack.Add(q0.Mul(y0).Add(q1.Mul(y1)))
-		p, q, x = unsafe.Add(p, 32), unsafe.Add(q, 32), unsafe.Add(x, 128)
-	}
-	for k := range n {
-		wp, wq, front, back := Splat(Number(p, k)), Splat(Number(q, k)), Load(x, 4*k), Load(x, 4*k+2)
-		pFront, pBack = pFront.Add(wp.Mul(front)), pBack.Add(wp.Mul(back))
-		qFront, qBack = qFront.Add(wq.Mul(front)), qBack.Add(wq.Mul(back))
-	}
-	storeApart(dst, apart, pFront, pBack)
-	storeApart(unsafe.Add(dst, 8), apart, qFront, qBack)
 }
 
 // Interleave sets dst[i] to factor times entry i of each of the four vectors.
