@@ -24,7 +24,7 @@ func TestSamplePathBoundsMatchTheirFormulas(t *testing.T) {
 	forSeeds(t, 250, func(t *testing.T, d dice) {
 		p := d.problem(t, 7, d.IntN(5))
 		if d.oneIn(12) {
-			// Large enough for several blocks, and long enough for states to be skipped.
+			// Large and long enough for states to be skipped.
 			p = d.problem(t, 150, 12)
 		}
 		options := d.optionsFor(t, p)

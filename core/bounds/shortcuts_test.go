@@ -6,9 +6,13 @@ import (
 	"testing"
 
 	"mdpbounds/core/ambiguity"
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 	"mdpbounds/core/uncertainty"
 )
+
+// Every test here then crosses the ends of blocks, as a large model does.
+func init() { vec.PairsPerBlock = 7 }
 
 // sparse draws a model of one stage, with short rows and close actions.
 func (d dice) sparse(states, actions, horizon int) *plain {

@@ -9,9 +9,6 @@ import (
 	"mdpbounds/core/mdp"
 )
 
-// PairsPerBlock keeps several tables' blocks in the cache, and is enough work to repay the calls that a block takes.
-const PairsPerBlock = 4096
-
 // Dynamics is the lecture's operator D, with workspace that serves every stage.
 type Dynamics struct {
 	discount   float64
@@ -81,7 +78,7 @@ func (d *Dynamics) RecordQ(result mdp.Staged[float64], t int, stage *mdp.Stage, 
 	if !result.Keeps(t) {
 		return
 	}
-	means, space := d.Apply(stage.P, v), make([]float64, min(PairsPerBlock, len(stage.Cost)))
+	means, space := d.Apply(stage.P, v), make([]float64, min(vec.PairsPerBlock, len(stage.Cost)))
 	for first := 0; first < len(stage.Cost); first += len(space) {
 		q := space[:min(len(space), len(stage.Cost)-first)]
 		means.AddTo(q, stage.Cost[first:][:len(q)], first)

@@ -19,6 +19,7 @@ import (
 	"math"
 
 	"mdpbounds/core/dp"
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -92,10 +93,10 @@ func (s *Schedule) EachBlock(states int, step func(from, to int)) {
 }
 
 func (s *Schedule) blocks(states int, step func(from, to int)) {
-	size := max(1, dp.PairsPerBlock/s.model.Actions)
+	size := max(1, vec.PairsPerBlock/s.model.Actions)
 	for from := 0; from < states; from += size {
 		step(from, min(from+size, states))
-		s.Progress.Spend(4 * dp.PairsPerBlock)
+		s.Progress.Spend(4 * vec.PairsPerBlock)
 	}
 }
 

@@ -12,6 +12,10 @@ import (
 // along a row in chunks of 1, 2, 4 or 8, and the last chunk steps back to end
 // with the row: reading an entry twice changes neither a minimum nor a copy.
 
+// PairsPerBlock keeps a block of several tables in the cache, and is enough work to repay the calls that it takes.
+// Only tests change it, to cut small models into many blocks.
+var PairsPerBlock = 4096
+
 // RowMin sets dst[s] to the least entry in row s of table. NaN marks an entry to pass over.
 func RowMin(dst, table []float64) { rowExtremes[[0]byte](dst, table) }
 
