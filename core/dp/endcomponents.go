@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mdpbounds/core/internal/graph"
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -27,6 +28,9 @@ func endComponents(stage *mdp.Stage, back *graph.Predecessors, eligible func(pai
 	}
 	for {
 		p.stuck.Spread(p.drop)
+		if len(p.stuck.Order) == len(p.ways) {
+			return Components{Head: vec.Counting(len(p.ways)), Inside: p.kept} // Each state is alone, as in most models.
+		}
 		head, dropped := back.Components(p.moving), false
 		leadsTo := componentOfRows(stage.P, head, progress)
 		for pair, r := range stage.P.RowOf {

@@ -55,8 +55,6 @@ func (x *search) respondAt(first, end int, own, rival *trace) *mdp.Stage {
 			demands = append(demands, d)
 		}
 	}
-	order := vec.Counting(len(demands))
-	vec.SortBy(order, func(k int32) float64 { return -(demands[k].own + demands[k].rival) }, x.progress)
 
 	rows, cost := mdp.Rows{Columns: m.States, RowOf: make([]int32, pairs)}, slices.Clone(errors.Model.Cost)
 	skip := slices.Repeat([]bool{true}, pairs)
@@ -76,16 +74,27 @@ func (x *search) respondAt(first, end int, own, rival *trace) *mdp.Stage {
 	}
 	// The pairs that matter most get a direction of their own. The rest are made as bad, or as good, as can be.
 	var worse, better []int
+	var aimed []int32
+	pool := func(d demand) {
+		if d.own > d.rival || (d.own+d.rival == 0 && d.taken) {
+			worse = append(worse, d.pair)
+		} else {
+			better = append(better, d.pair)
+		}
+	}
+	for k, d := range demands {
+		if mixed := d.own > 0 && d.rival > 0; d.own+d.rival > 0 && (mixed || end > first+1) && set.Moved(d.pair) > 0 {
+			aimed = append(aimed, int32(k))
+		} else {
+			pool(d)
+		}
+	}
+	vec.SortBy(aimed, func(k int32) float64 { return -(demands[k].own + demands[k].rival) }, x.progress)
 	direction, work := make([]float64, m.States), x.aims/len(x.errors.Stages)
-	for _, k := range order {
-		d := demands[k]
-		total, mixed := d.own+d.rival, d.own > 0 && d.rival > 0
-		if total == 0 || work <= 0 || (!mixed && end == first+1) || set.Moved(d.pair) == 0 {
-			if d.own > d.rival || (total == 0 && d.taken) {
-				worse = append(worse, d.pair)
-			} else {
-				better = append(better, d.pair)
-			}
+	for _, k := range aimed {
+		d, total := demands[k], demands[k].own+demands[k].rival
+		if work <= 0 {
+			pool(d)
 			continue
 		}
 		clear(direction)
