@@ -93,6 +93,7 @@ func (r *recursion) jump() {
 		values, accuracy = r.solveStage(r.plainStage(cost), precision)
 	} else {
 		m := &menu{}
+		r.reserve(m, len(r.v.Now))
 		r.eachOption(func(options []option) {
 			for _, o := range options[:min(len(options), menuWidth)] {
 				r.add(m, o, cost)

@@ -20,7 +20,9 @@ type Flow struct {
 // choices is the best option of each state at one stage, and what nature adds at each pair that those take.
 type choices struct {
 	menu
-	taken [][]Choice
+	// State s has those from taken[starts[s]] on.
+	taken  []Choice
+	starts []int32
 }
 
 // Choice is a pair that a recursion takes.
@@ -40,20 +42,20 @@ func (v *Values) Flow() *Flow {
 	f, s := &Flow{recursion: r, stages: map[int]*choices{}}, r.schedule
 	last := s.model.Periods() - 1
 	s.Each(func() {
-		c, cost := &choices{}, r.cost.Step(0, len(v.Now))
+		c, cost := &choices{taken: make([]Choice, 0, len(v.Now)), starts: make([]int32, 1, len(v.Now)+1)}, r.cost.Step(0, len(v.Now))
+		r.reserve(&c.menu, len(v.Now))
 		r.eachOption(func(options []option) {
 			best := options[0]
-			var taken []Choice
 			if math.IsInf(best.worth, 0) || best.pair == stop {
-				best, taken = option{state: best.state, pair: stop}, []Choice{{Pair: best.capped, Chance: 1, Stops: true}}
+				best, c.taken = option{state: best.state, pair: stop}, append(c.taken, Choice{Pair: best.capped, Chance: 1, Stops: true})
 			}
 			r.eachPair(best, func(pair int, chance float64) {
-				if taken = append(taken, Choice{Pair: pair, Chance: chance, Free: cost[pair] == 0}); r.nature != nil {
-					taken[len(taken)-1].Rise = r.set().Rise(pair)
+				if c.taken = append(c.taken, Choice{Pair: pair, Chance: chance, Free: cost[pair] == 0}); r.nature != nil {
+					c.taken[len(c.taken)-1].Rise = r.set().Rise(pair)
 				}
 			})
 			r.add(&c.menu, best, cost)
-			c.taken = append(c.taken, taken)
+			c.starts = append(c.starts, int32(len(c.taken)))
 		})
 		f.stages[s.Stage], entries = c, entries+c.size()
 		for ; entries > mostRemembered && last > s.Stage; last-- {
@@ -79,11 +81,11 @@ func (f *Flow) Run(inflow func(t int) []float64, visit func(t, state int, choice
 		if s.Stationary() {
 			mass = f.occupancy(c, mass)
 		}
-		for state, taken := range c.taken {
+		for state := range states {
 			if !(mass[state] > 0 && mass[state] < infinity) {
 				continue
 			}
-			for _, choice := range taken {
+			for _, choice := range c.taken[c.starts[state]:c.starts[state+1]] {
 				visit(t, state, choice, mass[state]*choice.Chance)
 			}
 			columns, chances := c.rows.Row(state)

@@ -29,9 +29,16 @@ type option struct {
 func (r *recursion) eachOption(visit func(options []option)) {
 	actions := r.schedule.model.Actions
 	var options []option
+	var entries []float64
 	r.schedule.blocks(len(r.v.Now), func(from, to int) {
 		cost := r.cost.Step(from, to)
 		at := func(pair int) float64 { return r.at(pair, cost[pair-from*actions]) }
+		// Pairs take less time together. But a visit may make a state infinite, which later ones should see.
+		if r.policy == nil && r.v.Finite() {
+			entries = mdp.Resize(entries, len(cost))
+			r.fill(entries, from, to)
+			at = func(pair int) float64 { return entries[pair-from*actions] }
+		}
 		for state := from; state < to; state++ {
 			options = options[:0]
 			switch {
@@ -80,6 +87,13 @@ type menu struct {
 	rows    mdp.Rows
 	stops   bool
 	extreme mdp.Rows
+}
+
+// reserve makes room for a number of options, if their rows are like the stage's.
+func (r *recursion) reserve(m *menu, options int) {
+	p := r.stage().P
+	m.options, m.costs = slices.Grow(m.options, options), slices.Grow(m.costs, options)
+	m.rows.Reserve(options, min(options*(1+p.Entries()/p.Distinct()), p.Entries()+2*options))
 }
 
 // add puts an option on the menu, with nature's best row at the current values. cost is the whole table.
