@@ -6,7 +6,7 @@ export GOFLAGS := -trimpath -buildvcs=false
 WASM := GOOS=js GOARCH=wasm
 GO_PACKAGES := ./core/... ./wasm/...
 # These make no call in a hot loop, and inlining there only adds to the download.
-COLD_PACKAGES := wasm/... core/family core/blame core/witness core/examples core/control core/bridge
+COLD_PACKAGES := wasm/... core/family core/blame core/examples core/control core/bridge
 MODULE_FLAGS := -ldflags='-s -w' $(foreach package,$(COLD_PACKAGES),-gcflags='mdpbounds/$(package)=-l')
 GO_SOURCES := go.mod $(shell find core wasm -name '*.go' -not -name '*_test.go')
 JS_SOURCES := $(shell find js/src js/scripts -type f)

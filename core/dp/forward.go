@@ -3,6 +3,7 @@ package dp
 import (
 	"slices"
 
+	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
 
@@ -13,20 +14,21 @@ func Forward(m *mdp.Model, policy mdp.Policy, initial []float64, progress *mdp.P
 		visit(0, Occupancy(policy.Chain(m.Stage(0), 0, progress), m.Discount, initial, progress))
 		return make([]float64, m.States)
 	}
-	law, next := slices.Clone(initial), make([]float64, m.States)
+	law, byRow := slices.Clone(initial), []float64(nil)
 	for t := range m.Horizon {
 		visit(t, law)
 		p := m.Stage(t).P
-		clear(next)
-		for s, mass := range law {
-			for a := 0; mass > 0 && a < m.Actions; a++ {
-				if chance := policy.Chance(t, s, a, m.Actions); chance > 0 {
-					p.AddRow(next, int(p.RowOf[s*m.Actions+a]), m.Discount*mass*chance)
-				}
+		if byRow = mdp.Resize(byRow, p.Distinct()); policy.Actions == nil {
+			p.Share(byRow, law, mdp.AtStage(policy.Probabilities, t), progress)
+		} else {
+			clear(byRow)
+			for s, a := range mdp.AtStage(policy.Actions, t) {
+				byRow[p.RowOf[s*m.Actions+int(a)]] += law[s]
 			}
-			progress.Spend(10 + 2*m.Actions + p.Entries()/p.Distinct())
 		}
-		law, next = next, law
+		p.MulVecTrans(law, byRow, progress)
+		vec.Scale(law, m.Discount, law)
+		progress.Spend(200 + 8*m.States)
 	}
 	return law
 }

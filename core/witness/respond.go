@@ -42,18 +42,18 @@ type demand struct {
 func (x *search) respondAt(first, end int, own, rival *trace) *mdp.Stage {
 	m, errors, set := x.model, x.errors.At(first), x.errors.Set(first)
 	pairs := len(errors.Model.Cost)
-	each := func(tr *trace, t, pair int) float64 {
-		return tr.visits[t][pair/m.Actions] * tr.policy.Chance(t, pair/m.Actions, pair%m.Actions, m.Actions)
-	}
 	var demands []demand
-	for pair := range pairs {
-		d := demand{pair: pair, taken: x.policy.Chance(first, pair/m.Actions, pair%m.Actions, m.Actions) > 0}
-		for t := first; t < end; t++ {
-			d.own, d.rival = d.own+each(own, t, pair), d.rival+each(rival, t, pair)
+	for s := range m.States {
+		for a := range m.Actions {
+			d := demand{pair: s*m.Actions + a, taken: x.policy.Chance(first, s, a, m.Actions) > 0}
+			for t := first; t < end; t++ {
+				d.own, d.rival = d.own+own.takes(t, s, a, m.Actions), d.rival+rival.takes(t, s, a, m.Actions)
+			}
+			if errors.Model.Allows(d.pair) {
+				demands = append(demands, d)
+			}
 		}
-		if x.progress.Spend(20 * (end - first)); errors.Model.Allows(pair) {
-			demands = append(demands, d)
-		}
+		x.progress.Spend(6 * m.Actions * (end - first))
 	}
 
 	rows, cost := mdp.Rows{Columns: m.States, RowOf: make([]int32, pairs)}, slices.Clone(errors.Model.Cost)
@@ -90,22 +90,28 @@ func (x *search) respondAt(first, end int, own, rival *trace) *mdp.Stage {
 		}
 	}
 	vec.SortBy(aimed, func(k int32) float64 { return -(demands[k].own + demands[k].rival) }, x.progress)
-	direction, work := make([]float64, m.States), x.aims/len(x.errors.Stages)
+	direction, everyState, work := make([]float64, m.States), vec.Counting(m.States), x.aims/len(x.errors.Stages)
 	for _, k := range aimed {
 		d, total := demands[k], demands[k].own+demands[k].rival
 		if work <= 0 {
 			pool(d)
 			continue
 		}
-		clear(direction)
-		for t := first; t < end; t++ {
-			vec.AddScaled(direction, m.Discount*each(own, t, d.pair)/total, own.next[t])
-			vec.AddScaled(direction, -m.Discount*each(rival, t, d.pair)/total, rival.next[t])
+		// The direction matters only where the pair can lead.
+		reach, anywhere := set.Reach(d.pair)
+		if anywhere {
+			reach = everyState
+		}
+		for _, next := range reach {
+			direction[next] = 0
+		}
+		for k, tr := range [...]*trace{own, rival} {
+			tr.addValues(direction, reach, float64(1-2*k)*m.Discount/total, first, end, d.pair, m.Actions)
 		}
 		aim(direction, (d.own-d.rival)/total)
 		choose(d.pair, d.own-d.rival)
-		work -= (end - first + 2) * (m.States + 40)
-		x.progress.Spend((end - first) * m.States)
+		work -= (end - first + 2) * (len(reach) + 40)
+		x.progress.Spend((end - first) * (len(reach) + 10))
 	}
 	for k, group := range [][]int{worse, better} {
 		side, tr := float64(1-2*k), []*trace{own, rival}[k]

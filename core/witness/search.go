@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"mdpbounds/core/dp"
 	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 	"mdpbounds/core/uncertainty"
@@ -122,52 +121,4 @@ func (x *search) climb(own, rival *trace) {
 			rival = x.rivalTrace(m, rival.policy)
 		}
 	}
-}
-
-// trace is what a policy does in a model: its discounted visits to each state at each stage, and its values one stage on.
-type trace struct {
-	policy       mdp.Policy
-	visits, next [][]float64
-	// last is the discounted law at the end of the horizon.
-	last []float64
-}
-
-// trace takes the policy's values, or nil if they are not defined.
-func (x *search) trace(m *mdp.Model, policy mdp.Policy, values *dp.Solution) *trace {
-	tr := &trace{policy: policy}
-	tr.last = dp.Forward(m, policy, x.initial, x.progress, func(t int, visits []float64) {
-		next := make([]float64, m.States)
-		if t+1 == m.Horizon {
-			copy(next, m.Terminal)
-		} else if values != nil {
-			copy(next, values.Value.Row(min(t+1, m.Periods()-1)))
-		}
-		tr.visits, tr.next = append(tr.visits, bounded(slices.Clone(visits))), append(tr.next, bounded(next))
-	})
-	return tr
-}
-
-// bounded puts a large number in the place of each infinity.
-func bounded(v []float64) []float64 {
-	const large = 1e120
-	for s, x := range v {
-		v[s] = max(-large, min(large, x))
-	}
-	return v
-}
-
-// weighted returns the trace with each state's visits scaled. Against the same trace, that makes a state's rows worse or better.
-func (tr *trace) weighted(factor func() float64) *trace {
-	scaled := &trace{policy: tr.policy, next: tr.next, last: slices.Clone(tr.last)}
-	for _, visits := range tr.visits {
-		scaled.visits = append(scaled.visits, slices.Clone(visits))
-	}
-	for s := range scaled.last {
-		by := factor()
-		scaled.last[s] *= by
-		for _, visits := range scaled.visits {
-			visits[s] *= by
-		}
-	}
-	return scaled
 }
