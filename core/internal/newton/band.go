@@ -1,10 +1,10 @@
 package newton
 
 import (
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/lapack/gonum"
+	"math"
 
 	"mdpbounds/core/internal/progress"
+	"mdpbounds/core/internal/vec"
 )
 
 // Band is a positive definite matrix with a few diagonals, and then its Cholesky factor.
@@ -40,6 +40,11 @@ func (b *Band) AddSquare(weight float64, columns []int32, values []float64) {
 	b.progress.Spend(len(columns) * (len(columns) + 10))
 }
 
+// Row returns row i from its diagonal to the end of the band, or of the matrix.
+func (b *Band) Row(i int) []float64 {
+	return b.upper[i*b.width:][:min(b.width, len(b.upper)/b.width-i)]
+}
+
 // Factor replaces the matrix with its factor. It says false if rounding has left the matrix indefinite.
 func (b *Band) Factor() bool {
 	// A diagonal raised by this share outweighs the rounding of all but the worst matrices.
@@ -48,13 +53,33 @@ func (b *Band) Factor() bool {
 	for i := range size {
 		b.upper[i*b.width] *= 1 + shift
 	}
-	b.progress.Spend(len(b.upper) * b.width)
-	return gonum.Implementation{}.Dpbtrf(blas.Upper, size, b.width-1, b.upper, b.width)
+	for i := range size {
+		row := b.Row(i)
+		if !(row[0] > 0) {
+			return false
+		}
+		vec.Scale(row, 1/math.Sqrt(row[0]), row)
+		for k := 1; k < len(row); k++ {
+			if row[k] != 0 {
+				vec.AddScaled(b.upper[(i+k)*b.width:][:len(row)-k], -row[k], row[k:])
+			}
+		}
+		b.progress.Spend(len(row) * (len(row) + 20) / 2)
+	}
+	return true
 }
 
 // Solve sets dst to the inverse of the factored matrix times x.
 func (b *Band) Solve(dst, x []float64) {
 	copy(dst, x)
-	gonum.Implementation{}.Dpbtrs(blas.Upper, len(x), b.width-1, 1, b.upper, b.width, dst, 1)
+	for i := range dst {
+		row := b.Row(i)
+		dst[i] /= row[0]
+		vec.AddScaled(dst[i+1:][:len(row)-1], -dst[i], row[1:])
+	}
+	for i := len(dst) - 1; i >= 0; i-- {
+		row := b.Row(i)
+		dst[i] = (dst[i] - vec.Dot(dst[i+1:][:len(row)-1], row[1:])) / row[0]
+	}
 	b.progress.Spend(3 * len(b.upper))
 }
