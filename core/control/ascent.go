@@ -17,6 +17,8 @@ const (
 	mostRemembered, mostStatesRemembered = 300, 28_000
 
 	firstDamping = 0.1
+	// The barrier's weight starts at this share of Newton's decrement. Like the damping, it then follows how far steps can be trusted.
+	firstBarrier, barrierRelief = 0.01, 3
 	// negligible is a mass, spread over all the states, that is not worth fitting.
 	negligible = 1e-11
 	// largeCost is the size of g from which its rounding nears the default tolerance.
@@ -32,9 +34,8 @@ type ascent struct {
 	// slope is the gradient, with the penalty's, and direction is that of the last step.
 	slope, direction []float64
 	// barrier stays empty until the edge of what is reachable shows itself. See weighBarrier.
-	barrier mdp.Staged[float64]
-	// products counts those with the curvature.
-	products                          int
+	barrier                           mdp.Staged[float64]
+	barrierWeight                     float64
 	preconditioner                    *preconditioner
 	scratch, unsolved, mass, diagonal []float64
 }
@@ -50,13 +51,14 @@ func newAscent(d *dual) *ascent {
 	return a
 }
 
-// measure sets slope, and returns the function's value.
+// measure sets slope, with the tail pooled, and returns the function's value.
 func (a *ascent) measure() float64 {
 	vec.Subtract(a.slope, a.centre, a.g)
 	// F ignores a constant in g, so the penalty must too.
 	demean(a.slope)
 	value := a.value - a.penalty*vec.Dot(a.slope, a.slope)/2
 	vec.SumScaled(a.slope, a.gradient, a.penalty, a.slope)
+	a.tail.pool(a.slope)
 	return value
 }
 
@@ -69,12 +71,18 @@ func (a *ascent) step(enough float64) bool {
 	a.findDirection(enough)
 	copy(a.scratch, a.offset)
 	noise := 10 * a.rounding() * (1 + vec.MaxAbs(a.offset))
-	length := a.newton.Advance(vec.Dot(a.slope, a.direction), noise, func(length float64) (rise, slope float64) {
+	decrement := vec.Dot(a.slope, a.direction)
+	length := a.newton.Advance(decrement, noise, func(length float64) (rise, slope float64) {
 		a.move(a.scratch, length, a.direction)
 		return a.measure() - value, vec.Dot(a.slope, a.direction)
 	})
-	if !a.nearEdge() && (length < newton.ShortStep || vec.MaxAbs(a.g) > largeCost) {
-		a.barrier = a.newTable()
+	switch {
+	case a.nearEdge() && length == 1:
+		a.barrierWeight /= barrierRelief
+	case a.nearEdge():
+		a.barrierWeight *= min(2, 1/length)
+	case length < newton.ShortStep || vec.MaxAbs(a.g) > largeCost:
+		a.barrier, a.barrierWeight = a.newTable(), firstBarrier*decrement
 	}
 	return length > 0
 }
@@ -83,12 +91,14 @@ func (a *ascent) step(enough float64) bool {
 func (a *ascent) findDirection(enough float64) {
 	imbalance, weights := floats.Norm(a.slope, 1), a.policy
 	if a.nearEdge() {
-		weights = a.weighBarrier(imbalance)
+		weights = a.weighBarrier()
 	}
 	for s, reached := range a.reached() {
 		a.mass[s] = max(reached, a.target[s]) + negligible/float64(len(a.g))
-		a.diagonal[s] = a.penalty + a.newton.Damping*a.mass[s]
 	}
+	a.tail.pool(a.mass)
+	vec.Scale(a.diagonal, a.newton.Damping, a.mass)
+	vec.Shift(a.diagonal, a.diagonal, a.penalty)
 	clear(a.direction)
 	copy(a.unsolved, a.slope)
 	worstShare := func() float64 {
@@ -97,11 +107,17 @@ func (a *ascent) findDirection(enough float64) {
 	}
 	aim, tailAim := max(forcingTerm*imbalance, enough), tailShare*worstShare()
 	solved := func() bool { return floats.Norm(a.unsolved, 1) <= aim && (a.penalty > 0 || worstShare() <= tailAim) }
-	curvature := func(dst, x []float64) { a.curve(dst, x, weights) }
+	curvature := func(dst, x []float64) {
+		a.curve(dst, x, weights)
+		a.tail.pool(dst)
+	}
+	precondition := func(dst, x []float64) {
+		a.preconditioner.apply(dst, x)
+		a.tail.pool(dst)
+	}
 	for {
 		most := a.preconditioner.prepare(a.diagonal, weights)
-		steps := a.newton.Solve(a.direction, a.unsolved, curvature, a.diagonal, a.preconditioner.apply, most, solved)
-		a.products += steps
+		steps := a.newton.Solve(a.direction, a.unsolved, curvature, a.diagonal, precondition, most, solved)
 		if steps < most || most == mostProducts {
 			return
 		}
@@ -111,16 +127,15 @@ func (a *ascent) findDirection(enough float64) {
 
 func (a *ascent) nearEdge() bool { return a.barrier.Data != nil }
 
-// weighBarrier returns what stands for the policy in the curvature, where imbalance is the mass still to be moved.
+// weighBarrier returns what stands for the policy in the curvature.
 //
 // Near the edge g is huge, and most actions have a chance of about 0. They add no curvature until a step
 // makes one the best, where F has a kink, so Newton's method alone finds one kink a step. Here each action
 // gets the curvature that a log barrier would give it, as in an interior point method. F itself is unchanged.
-func (a *ascent) weighBarrier(imbalance float64) mdp.Staged[float64] {
-	const strength = 0.05
+func (a *ascent) weighBarrier() mdp.Staged[float64] {
 	actions := a.model.Actions
 	for visit, mass := range a.marginals.Data[:len(a.policy.Data)/actions] {
-		barrier := strength * imbalance / (mass + 1e-300)
+		barrier := a.barrierWeight / (mass + 1e-300)
 		for pair := visit * actions; pair < (visit+1)*actions; pair++ {
 			// No action can have more curvature than it would with a chance of 1.
 			gap := 1 - a.originLogs.Data[pair]

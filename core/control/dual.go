@@ -30,6 +30,10 @@ type dual struct {
 	origin, offset []float64
 	originLogs     mdp.Staged[float64]
 
+	tail tail
+	// work counts the passes over the model, in units of a product with the curvature.
+	work float64
+
 	dynamics *dp.Dynamics
 	flow     *flow
 	v        []float64
@@ -44,7 +48,7 @@ func newDual(m *mdp.Model, reference *policyTable, source, target []float64, pro
 		origin: make([]float64, m.States), offset: make([]float64, m.States),
 		marginals: mdp.NewStaged[float64](m.Horizon+1, m.States),
 		dynamics:  dp.NewDynamics(1, progress), flow: &flow{progress: progress},
-		v: make([]float64, m.States),
+		v: make([]float64, m.States), tail: newTail(target, progress),
 	}
 	d.policy, d.tilt = d.newTable(), d.newTable()
 	d.marginals.Set(0, source)
@@ -75,6 +79,7 @@ func (d *dual) move(from []float64, length float64, direction []float64) {
 	// A constant changes nothing but the rounding, which is least with ν·g = 0.
 	vec.Shift(d.offset, d.offset, -vec.Dot(d.target, d.offset))
 	vec.Add(d.g, d.origin, d.offset)
+	d.work += 2
 	copy(d.v, d.offset)
 	for t := d.model.Horizon - 1; t >= 0; t-- {
 		d.dynamics.Apply(d.model.Stage(t).P, d.v).Copy(d.policy.Row(t))
@@ -98,6 +103,7 @@ func (d *dual) logs(t int) []float64 {
 // moveOrigin makes the present policy the reference for later offsets, which changes F
 // only by a constant. A small step then keeps its digits, however large g has grown.
 func (d *dual) moveOrigin() {
+	d.work += 2
 	table := d.originLogs
 	if table.Data == nil {
 		table = d.newTable()
@@ -109,8 +115,10 @@ func (d *dual) moveOrigin() {
 		vec.Subtract(logs, d.logs(t), q)
 		vec.Scale(q, -1, logs)
 		vec.SoftMin(d.v, q, 1)
-		for pair := range logs {
-			logs[pair] += d.v[pair/d.model.Actions]
+		for s, value := range d.v {
+			for pair := s * d.model.Actions; pair < (s+1)*d.model.Actions; pair++ {
+				logs[pair] += value
+			}
 		}
 		d.progress.Spend(200 + 20*len(q))
 	}
@@ -127,6 +135,7 @@ func (d *dual) moveOrigin() {
 // That is so where the variance is taken under the policy. Here it is taken under weights.
 func (d *dual) curve(dst, x []float64, weights mdp.Staged[float64]) {
 	m := d.model
+	d.work++
 	copy(d.v, x)
 	for t := m.Horizon - 1; t >= 0; t-- {
 		d.dynamics.Apply(m.Stage(t).P, d.v).Center(d.v, d.tilt.Row(t), d.policy.Row(t), weights.Row(t), d.progress)
@@ -154,8 +163,14 @@ func (d *dual) rounding() float64 {
 // fit takes a step of IPF, g += log(ρ_T/ν), with floor added to both laws.
 // Without the floor it raises F by at least KL(ν‖ρ_T), with or without noise.
 func (d *dual) fit(floor float64) {
-	for s, reached := range d.reached() {
-		d.v[s] = math.Log((reached + floor) / (d.target[s] + floor))
+	// The gradient is free until the move sets it again.
+	reached, wanted := d.gradient, d.v
+	vec.Shift(reached, d.reached(), floor)
+	vec.Shift(wanted, d.target, floor)
+	d.tail.pool(reached)
+	d.tail.pool(wanted)
+	for s := range reached {
+		d.v[s] = math.Log(reached[s] / wanted[s])
 	}
 	d.move(d.offset, 1, d.v)
 }

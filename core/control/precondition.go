@@ -55,6 +55,7 @@ func newPreconditioner(d *dual) *preconditioner {
 // prepare readies apply for H + diag(damping), where weights stand for the policy. It returns the steps that a solve may take.
 func (p *preconditioner) prepare(damping []float64, weights mdp.Staged[float64]) (steps int) {
 	vec.Add(p.diagonal, damping, p.reached())
+	p.tail.pool(p.diagonal)
 	if p.noise == nil {
 		return p.patience
 	}

@@ -1,7 +1,7 @@
 package control
 
 import (
-	"slices"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -17,8 +17,11 @@ import (
 // margin of ν in total variation, or within margin/‖g − mean g‖ in Euclidean distance.
 type prover struct {
 	*dual
-	// trimmed is the mass by which the dual's target differs from the one given.
-	trimmed float64
+	// given is the target before it was trimmed.
+	given []float64
+	// blur bounds the relative error of either mean. Each is a sum of products
+	// of numbers that are not negative, so a margin is a proof however small it is.
+	blur float64
 	// proof is the candidate with the greatest margin, after rounding.
 	proof  []float64
 	margin float64
@@ -30,18 +33,15 @@ type prover struct {
 	candidate []float64
 }
 
-// newProver first tries the zeros of the target. The least chance of ending on one is a sum
-// of products of chances, so its error is relative, and however small it is, it is a proof.
-func newProver(d *dual, trimmed float64) *prover {
-	p := &prover{dual: d, trimmed: trimmed, candidate: make([]float64, len(d.g))}
-	if slices.Contains(d.target, 0) {
-		zeros := indicate(slices.Clone(d.target))
-		vec.Negate(zeros, zeros)
-		vec.Shift(zeros, zeros, 1)
-		if least := p.leastCost(zeros); least > 1e-280 {
-			p.proof, p.margin, p.zeros = zeros, least*(1-p.rounding()), true
-		}
-	}
+// leastMargin is far above all that underflow can lose.
+const leastMargin = 1e-280
+
+// newProver first tries the zeros of the target.
+func newProver(d *dual, given []float64) *prover {
+	// Each law may miss a sum of 1 by rounding too.
+	p := &prover{dual: d, given: given, blur: 3 * d.rounding(), candidate: make([]float64, len(d.g))}
+	p.tryTail(math.SmallestNonzeroFloat64)
+	p.zeros = p.margin > 0
 	return p
 }
 
@@ -53,11 +53,12 @@ func (p *prover) try(candidates ...[]float64) {
 			g[s] = (x - least) / (greatest - least)
 		}
 		// The present policy is one of those that would have to pay more.
-		if !(vec.Dot(p.gradient, g) > 0) {
+		allowed := vec.Dot(p.given, g) * (1 + p.blur)
+		if !(vec.Dot(p.reached(), g) > allowed) {
 			continue
 		}
-		margin := p.leastCost(g) - vec.Dot(p.target, g) - p.rounding() - p.trimmed
-		if margin > p.margin {
+		margin := p.leastCost(g)*(1-p.blur) - allowed
+		if margin > max(p.margin, leastMargin) {
 			p.proof, p.margin = append(p.proof[:0], g...), margin
 		}
 		demean(g)
@@ -65,7 +66,24 @@ func (p *prover) try(candidates ...[]float64) {
 	}
 }
 
+// tryTail tries a cost of 1 on the target's tail of the given mass.
+func (p *prover) tryTail(mass float64) {
+	clear(p.candidate)
+	for _, s := range p.tail.below(p.given, mass) {
+		p.candidate[s] = 1
+	}
+	p.try(p.candidate)
+}
+
+// tryTails finds where the target falls off faster than the noise allows, which may be far below the tolerance.
+func (p *prover) tryTails() {
+	for mass := 0.1; mass > leastMargin; mass *= min(0.1, math.Pow(mass, 0.1)) {
+		p.tryTail(mass)
+	}
+}
+
 func (p *prover) leastCost(g []float64) float64 {
+	p.work += 0.5
 	copy(p.v, g)
 	q := p.tilt.Row(0)
 	for t := p.model.Horizon - 1; t >= 0; t-- {
@@ -79,21 +97,4 @@ func (p *prover) leastCost(g []float64) float64 {
 		p.progress.Spend(200 + 4*len(q))
 	}
 	return vec.Dot(p.source, p.v)
-}
-
-// tryTails tries the extremes of g alone. Where only a far tail of the target is
-// out of reach, the rest of g hides the proof until g has grown enormous.
-func (p *prover) tryTails() {
-	least, greatest := vec.Range(p.g)
-	for _, end := range [...]float64{least, greatest} {
-		for level := end / 2; level*level > 1; level /= 8 {
-			// A step at the level, and a ramp from it.
-			for _, height := range [...]float64{1e-9, infinity} {
-				for s, x := range p.g {
-					p.candidate[s] = level * min(height, max(0, x/level-1))
-				}
-				p.try(p.candidate)
-			}
-		}
-	}
 }

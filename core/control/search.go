@@ -37,49 +37,51 @@ const (
 	warmPatience = 40
 	// mostFailures in a row, each with more damping, mean that rounding bars the way.
 	mostFailures = 6
-	// Near the edge each digit can cost more than all before it. They get this many steps, and about half a second's work.
-	edgeSteps, edgeEffort = 10, 5e8
+	// Near the edge each digit can cost more than all before it. A round of effort there is this many steps, and about a second's work.
+	edgeSteps, edgeEffort = 15, 1.2e9
 )
 
 func (s *search) run(limit *int) Status {
 	budget := *cmp.Or(limit, new(defaultMaxIterations))
-	warm, failures, atEdge, slack := vec.MaxAbs(s.g) > 0, 0, 0, slackPerTolerance*s.tolerance
+	warm, failures, atEdge := vec.MaxAbs(s.g) > 0, 0, 0
 	for previous := 0.0; ; s.iterations++ {
 		// While the residual falls fast there is no proof to find.
 		if s.residual() > previous/4 || s.iterations >= budget {
-			if s.prover.try(s.gradient, s.g, s.direction); s.nearEdge() || s.iterations >= budget {
-				s.prover.tryTails()
-			}
+			s.prover.try(s.gradient, s.g, s.direction)
+		}
+		if atEdge == 1 || s.iterations >= budget {
+			s.prover.tryTails()
 		}
 		previous = s.residual()
 		s.remember()
 		// A target that is out of reach by much less than the tolerance can still be met, unless by its zeros.
-		beyond := s.prover.margin > s.tolerance/4
-		unreachable := beyond || s.prover.zeros
-		tired := limit == nil && atEdge >= edgeSteps && float64(s.products)*s.productCost() > edgeEffort
+		proved, hopeless := s.prover.margin > 0, s.prover.margin > s.tolerance/4 || s.prover.zeros
+		near := limit == nil && s.bestResidual <= 0.9*s.allowedSlack()
+		tired := limit == nil && min(float64(atEdge)/edgeSteps, s.work*s.productCost()/edgeEffort) >= s.patience(near)
 		switch {
-		case unreachable && s.slack() <= slack:
+		case hopeless && s.slack() <= s.allowedSlack():
 			return Unreachable
 		case s.residual() <= s.tolerance:
 			return Converged
-		case s.iterations >= budget || failures == mostFailures:
-			if s.returnToBest(); unreachable {
+		case tired || s.iterations >= budget || failures == mostFailures:
+			switch s.returnToBest(); {
+			case proved:
 				return Unreachable
+			case near:
+				return NearlyConverged
 			}
 			return IterationLimit
-		case tired && !unreachable && s.bestResidual <= 0.9*slack:
-			s.returnToBest()
-			return NearlyConverged
 		case warm && s.iterations == warmPatience && s.penalty == 0:
 			s.begin(nil)
 			s.ascent, failures = newAscent(s.dual), 0
-		case s.penalty == 0 && (beyond || unreachable && s.nearEdge()):
+		case s.penalty == 0 && s.needsPenalty():
 			if s.prover.distance > farAway {
 				s.begin(nil)
 			}
 			s.penalty, s.newton.Damping, failures = vec.MaxAbs(s.gradient), firstDamping/100, 0
 			copy(s.centre, s.g)
 		}
+		s.tail.states = s.tail.below(s.target, s.tailMass())
 		s.progress.Report(math.Log(s.slack()/2) / math.Log(s.tolerance/2))
 		if failures++; s.climb() {
 			failures = 0
@@ -88,6 +90,37 @@ func (s *search) run(limit *int) Status {
 			atEdge++
 		}
 	}
+}
+
+func (s *search) allowedSlack() float64 { return slackPerTolerance * s.tolerance }
+
+// needsPenalty says whether the target is too far out of reach for the ascent itself to end within the slack.
+// In a close case that shows as a g which runs away.
+func (s *search) needsPenalty() bool {
+	margin := s.prover.margin
+	return margin > s.allowedSlack()/4 || margin > s.allowedSlack()/10 && margin*vec.MaxAbs(s.g) > 1
+}
+
+// patience is the rounds of effort to spend at the edge: the more, the less there is to show yet.
+func (s *search) patience(near bool) float64 {
+	switch proved := s.prover.margin > 0; {
+	case proved && s.bestMiss <= s.allowedSlack():
+		return 1
+	case near || proved && s.penalty == 0:
+		return 2
+	}
+	return 4
+}
+
+// tailMass is as much of the target as can be pooled, and still leave room for the present aim.
+func (s *search) tailMass() float64 {
+	switch {
+	case s.penalty > 0:
+		return 0
+	case s.prover.margin > 0 && s.bestMiss > s.allowedSlack():
+		return s.allowedSlack()
+	}
+	return 0.4 * s.tolerance
 }
 
 // climb takes one iteration, and says whether the function rose.

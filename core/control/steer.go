@@ -17,7 +17,7 @@ type Goal struct {
 	Reference mdp.Policy
 	// Start, if not nil, is a terminal cost to start from.
 	Start []float64
-	// MaxIterations, if not nil, may all be spent on the tolerance, so the status is never NearlyConverged.
+	// MaxIterations, if not nil, may all be spent, however much work they take, and the status is never NearlyConverged.
 	MaxIterations *int
 }
 
@@ -80,7 +80,7 @@ func Steer(m *mdp.Model, goal Goal, options mdp.Options) (*Steering, error) {
 	}
 	trimmed := d.trimTarget(options.Tolerance / 4)
 	d.begin(goal.Start)
-	s := &search{ascent: newAscent(d), prover: newProver(d, trimmed), tolerance: options.Tolerance - 2*trimmed}
+	s := &search{ascent: newAscent(d), prover: newProver(d, goal.Target), tolerance: options.Tolerance - 2*trimmed}
 	result.Status = s.run(goal.MaxIterations)
 	vec.Subtract(d.gradient, d.reached(), goal.Target)
 	result.Iterate, result.Policy, result.Iterations = Iterate{d.g, d.marginals, d.residual()}, d.policy, s.iterations

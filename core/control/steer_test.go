@@ -109,7 +109,7 @@ func TestSteerOnHardShapes(t *testing.T) {
 		{"a wide Gaussian shifted", line(t, 3000, 5, 0.1), bell(3000, 3000, 1500, 200), bell(3000, 3000, 1501.5, 200), Converged, 25},
 		{"a deterministic policy's end", board, point(144, 66), ending(board, randomPolicy(random, board, 0, 1, even), point(144, 66)), Converged, 80},
 		{"a point under noise", line(t, 100, 30, 0.1), bell(100, 100, 30, 5), point(100, 40), Unreachable, 40},
-		{"only a far tail out of reach", line(t, 100, 30, 0.2), bell(100, 100, 40, 5), bell(100, 100, 55, 3), Unreachable, 30},
+		{"only a far tail out of reach", line(t, 100, 30, 0.2), bell(100, 100, 40, 5), bell(100, 100, 55, 3), Unreachable, 80},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := steered(t, c.model, Goal{Source: c.source, Target: c.target, MaxIterations: new(c.iterations)})
@@ -159,6 +159,57 @@ func TestAZeroThatNoPolicyAvoidsIsUnreachableAtEverySlip(t *testing.T) {
 		}
 		if got.Status != want || got.Slack > 1e-6 || (slip > 0 && vec.MaxAbs(got.TerminalCost) != 1) {
 			t.Errorf("slip %v: %s, with slack %v and the cost %v", slip, got.Status, got.Slack, got.TerminalCost)
+		}
+	}
+}
+
+// maze is a grid with a wall down most of its middle column. A move goes to either side with chance slip / 2.
+func maze(t *testing.T, side, horizon int, slip float64) *mdp.Model {
+	moves := [][2]int{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}
+	return build(t, side*side, 4, horizon, func(s, a int, add func(int, float64)) {
+		for turn, chance := range []float64{1 - slip, slip / 2, 0, slip / 2} {
+			x, y := s%side+moves[(a+turn)%4][0], s/side+moves[(a+turn)%4][1]
+			if min(x, y) < 0 || max(x, y) >= side || x == side/2 && y < side/2 {
+				x, y = s%side, s/side
+			}
+			add(y*side+x, chance)
+		}
+	})
+}
+
+// From narrow to wide, a bell goes from far out of reach, through out of reach by its tail alone, to within reach.
+func TestSteerSettlesBellsOfEveryWidth(t *testing.T) {
+	const side = 10
+	for _, c := range []struct {
+		width, centre, slip float64
+		status              Status
+	}{{0.5, 7, 0.1, Unreachable}, {0.8, 7, 0.1, Unreachable}, {1.2, 7, 0.1, Converged}, {1.5, 6, 0.2, Converged}, {3, 7, 0.1, Converged}} {
+		target := bell(side*side, side, c.centre, c.width)
+		for y := range side / 2 {
+			target[y*side+side/2] = 0
+		}
+		got := steered(t, maze(t, side, 26, c.slip), Goal{Source: point(side*side, 0), Target: normalized(target), MaxIterations: new(250)})
+		if got.Status != c.status || got.Slack > 1e-6 {
+			t.Errorf("%v: %s, %v off with slack %v", c, got.Status, got.Residual, got.Slack)
+		}
+	}
+}
+
+// Every policy slips to the last state with chance 1e-30 at least.
+func TestATailIsAProofOnlyWhereItIsOutOfReach(t *testing.T) {
+	m := build(t, 3, 2, 1, func(_, a int, add func(int, float64)) {
+		add(a, 1)
+		add(2, 1e-30*float64(1+a))
+	})
+	for tail, want := range map[float64]Status{0.999e-30: Unreachable, 1e-30: IterationLimit, 1.3e-30: IterationLimit} {
+		goal := Goal{Source: point(3, 0), Target: []float64{0.7, 0.3, tail}, MaxIterations: new(0)}
+		if got := steered(t, m, goal); got.Status != want {
+			t.Errorf("tail %v: %s, with margin %v", tail, got.Status, got.Margin)
+		}
+		// Given time, the tolerance is met, which says more.
+		goal.MaxIterations = nil
+		if got := steered(t, m, goal); got.Status != Converged {
+			t.Errorf("tail %v: %s", tail, got.Status)
 		}
 	}
 }

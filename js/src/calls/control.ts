@@ -122,7 +122,7 @@ export interface SteeringIterate {
 export interface Steering extends SteeringIterate, Required<Divergence> {
   /**
    * `"converged"`: `residual` is within the tolerance. `"nearlyConverged"`: within 1,000 times that, where further
-   * digits come slowly. `"unreachable"`: proved, and `policy` ends nearest.
+   * digits come slowly. `"unreachable"`: proved, and `policy` ends within `slack` of the nearest.
    */
   status: "converged" | "nearlyConverged" | "unreachable" | "iterationLimit";
   /** `[t][s][a]`: the chance of each action. */
