@@ -25,7 +25,7 @@ type preconditioner struct {
 }
 
 const (
-	// mostFactoring is the multiply-adds that a factor may take. It cannot be cancelled midway.
+	// mostFactoring is the multiply-adds that a factor may take.
 	mostFactoring = 1e8
 	// noiseShare keeps choice invertible where the last stage has no choice.
 	noiseShare = 1e-6

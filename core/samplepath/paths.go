@@ -3,6 +3,8 @@ package samplepath
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/mdp"
 )
@@ -55,6 +57,7 @@ type paths struct {
 	// visits is w, as of the last radius with no horizon.
 	visits       accumulator
 	here, onward accumulator
+	scratch      []float64
 }
 
 // accumulator is a vector that knows where it may be other than 0.
@@ -83,6 +86,15 @@ func (a *accumulator) add(states []int32, masses []float64, weight float64) {
 	}
 }
 
+// listAll allows for mass anywhere.
+func (a *accumulator) listAll() {
+	for state := 0; len(a.support) < len(a.mass); state++ {
+		if !a.listed[state] {
+			a.listed[state], a.support = true, append(a.support, int32(state))
+		}
+	}
+}
+
 func (p *paths) spend(work int) {
 	p.spent += work
 	p.progress.Spend(work)
@@ -90,6 +102,9 @@ func (p *paths) spend(work int) {
 
 // negligible is the share of a radius that may be left to the drift.
 const negligible = 0.01
+
+// A measure on more than one state in wholeFrom is quicker to carry as a whole vector.
+const wholeFrom = 3
 
 // radius bounds |f·z_t|, with about the given work at most. It also returns w at one state, which is 0 with a horizon.
 // blame, if not nil, is told each state's part of the radius.
@@ -102,25 +117,30 @@ func (p *paths) radius(t int, f *measure, work, at int, blame func(l *leg, state
 	}
 	l, end := p.legs[t], p.spent+work
 	states := len(l.drift)
-	// A visit costs more once the vectors have left the processor's caches.
-	misses := min(5, 1+states/8000)
 	p.here.reset(states)
 	p.visits.reset(states)
 	p.here.add(f.states, f.masses, 1)
 	// met is w·noise with no cancelling across time, and left is what was handed to the drift on the way.
 	met, left, least := 0.0, 0.0, math.Inf(1)
-	for {
-		noise, drift, size := 0.0, 0.0, 0.0
-		for _, state := range p.here.support {
-			mass := math.Abs(p.here.mass[state])
-			noise, drift, size = noise+mass*l.noise[state], drift+mass*l.drift[state], size+mass
-		}
+	for whole := false; ; {
+		whole = whole || blame == nil && wholeFrom*len(p.here.support) > states
+		noise, drift, size := p.weigh(l, whole)
 		left += p.rounding * size * l.mostDrift
 		least = min(least, met+left+drift)
 		next := p.next(t)
-		if p.spend(20 + 6*misses*len(p.here.support)); drift <= negligible*(met+left) || p.spent >= end || l.chain == nil || next == nil {
+		// With a horizon, what has been met only grows.
+		done := drift <= negligible*(met+left) || !p.stationary && met+left >= (1-negligible)*least
+		if done || p.spent >= end || l.chain == nil || next == nil {
 			left += drift
 			break
+		}
+		if whole {
+			met += noise
+			if p.carryWhole(l); !p.stationary {
+				t++
+			}
+			l = next
+			continue
 		}
 		p.onward.reset(states)
 		slight := negligible * noise / float64(len(p.here.support))
@@ -137,7 +157,7 @@ func (p *paths) radius(t int, f *measure, work, at int, blame func(l *leg, state
 			}
 			successors, chances := l.chain.Row(int(state))
 			p.onward.add(successors, chances, p.discount*mass)
-			p.spent += misses * (10 + 3*len(successors))
+			p.spent += p.misses() * (10 + 3*len(successors))
 		}
 		if p.here, p.onward, l = p.onward, p.here, next; !p.stationary {
 			t++
@@ -156,6 +176,41 @@ func (p *paths) radius(t int, f *measure, work, at int, blame func(l *leg, state
 		return least * generous, 0
 	}
 	return (radius + left) * generous, p.visits.mass[at]
+}
+
+// misses is how much more a visit costs once the vectors have left the processor's caches.
+func (p *paths) misses() int { return min(5, 1+len(p.here.mass)/8000) }
+
+// weigh returns the sums of |here| times the noise, the drift and 1.
+func (p *paths) weigh(l *leg, whole bool) (noise, drift, size float64) {
+	if whole {
+		p.scratch = mdp.Resize(p.scratch, len(l.drift))
+		vec.Abs(p.scratch, p.here.mass)
+		p.spend(50 + 2*len(p.scratch))
+		return vec.Dot(p.scratch, l.noise), vec.Dot(p.scratch, l.drift), floats.Sum(p.scratch)
+	}
+	p.spend(20 + 6*p.misses()*len(p.here.support))
+	for _, state := range p.here.support {
+		mass := math.Abs(p.here.mass[state])
+		noise, drift, size = noise+mass*l.noise[state], drift+mass*l.drift[state], size+mass
+	}
+	return noise, drift, size
+}
+
+// carryWhole moves here one step along the chain.
+func (p *paths) carryWhole(l *leg) {
+	p.here.listAll()
+	if p.stationary {
+		p.visits.listAll()
+		vec.Add(p.visits.mass, p.visits.mass, p.here.mass)
+	}
+	p.scratch = mdp.Resize(p.scratch, l.chain.Distinct())
+	clear(p.scratch)
+	for state, mass := range p.here.mass {
+		p.scratch[l.chain.RowOf[state]] += p.discount * mass
+	}
+	l.chain.MulVecTrans(p.here.mass, p.scratch, p.progress)
+	p.spent += 2 * l.chain.Entries()
 }
 
 var one = []float64{1}
