@@ -17,18 +17,27 @@ type correction struct {
 }
 
 const (
+	// Where a sample of states lets more mass than this move, on average, the stage's rows are no guide.
+	sampledStates, mostMoved = 32, 0.25
 	// A correction ends once its terms have shrunk to this share, or number mostTerms.
 	correctedShare, mostTerms = 0.03, 12
 	// After a trial, corrections are given up once a step leaves more than this share of the last change.
 	trialSteps, correctedRate = 2, 0.5
 )
 
-// newCorrection returns nil where there is no one action in each state to follow, or no product to save.
+// newCorrection returns nil where there is no one action in each state to follow, or nature is absent or too strong.
 func (r *recursion) newCorrection() *correction {
-	if r.nature == nil || r.ceiling != nil || r.end != nil || (r.policy != nil && r.policy.Actions == nil) {
+	if r.nature == nil || r.ceiling != nil || (r.policy != nil && r.policy.Actions == nil) {
 		return nil
 	}
-	s, states := r.schedule, len(r.v.Now)
+	s, states, moved := r.schedule, len(r.v.Now), 0.0
+	for k := range sampledStates {
+		state := k * states / sampledStates
+		moved += r.nature.Set().Moved(state*s.model.Actions + r.stage().FirstAllowed(state))
+	}
+	if moved > mostMoved*sampledStates {
+		return nil
+	}
 	if r.policy == nil {
 		r.taken = make([]int32, states)
 	}
@@ -46,11 +55,14 @@ func (r *recursion) correct(c *correction, next []float64) {
 	for range mostTerms {
 		c.operator.Apply(r.stage(), c.change, actions)
 		copy(c.change, c.operator.Future)
+		// A state that stops takes no part.
 		for state := 0; r.payoff != nil && state < len(next); state++ {
-			// A state that stops takes no part.
 			if next[state] <= r.payoff.Now[state]*(1+4*r.share) {
 				c.change[state] = 0
 			}
+		}
+		if r.end != nil {
+			c.change[r.end.state] = 0
 		}
 		vec.Add(next, next, c.change)
 		if _, radius := vec.Midrange(c.change); radius <= correctedShare*first {
