@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"mdpbounds/core/internal/sparse"
 	"mdpbounds/core/mdp"
 )
 
@@ -27,23 +28,8 @@ func (r Row) at(column int32) float64 {
 }
 
 func (r Row) appendTo(out *Rows) {
-	if isTidy(r.Columns, r.Probabilities) {
-		out.Indices, out.Values = append(out.Indices, r.Columns...), append(out.Values, r.Probabilities...)
-	} else {
-		for k, s := range r.Columns {
-			out.Add(int(s), r.Probabilities[k])
-		}
-	}
+	out.AddAll(r.Columns, r.Probabilities)
 	out.EndRow()
-}
-
-func isTidy(columns []int32, values []float64) bool {
-	for k, s := range columns {
-		if values[k] == 0 || (k > 0 && s <= columns[k-1]) {
-			return false
-		}
-	}
-	return len(columns) == len(values)
 }
 
 // along returns the row's entries at some columns, which increase, using space unless those are its own.
@@ -75,22 +61,8 @@ func tidyRow(columns []int32, values []float64, space Row) Row {
 		}
 		return row
 	}
-	row.Columns = append(row.Columns, columns...)
-	slices.Sort(row.Columns)
-	row.Columns = slices.Compact(row.Columns)
-	row.Probabilities = mdp.Resize(row.Probabilities, len(row.Columns))
-	clear(row.Probabilities)
-	for k, s := range columns {
-		at, _ := slices.BinarySearch(row.Columns, s)
-		row.Probabilities[at] += values[k]
-	}
-	kept := 0
-	for k, x := range row.Probabilities {
-		if x != 0 {
-			row.Columns[kept], row.Probabilities[kept] = row.Columns[k], x
-			kept++
-		}
-	}
+	row = Row{append(row.Columns, columns...), append(row.Probabilities, values...)}
+	kept, _ := sparse.SortAndMerge(row.Columns, row.Probabilities)
 	return Row{row.Columns[:kept], row.Probabilities[:kept]}
 }
 
@@ -101,22 +73,22 @@ func tableOf(path string, given *Rows, stage *mdp.Stage, progress *mdp.Progress)
 	if given != nil && given.Columns != stage.States() {
 		return nil, mdp.Invalid(path, "has rows for %d states, but the model has %d.", given.Columns, stage.States())
 	}
-	// A set only reads its tables, so one that needs no tidying needs no copy.
-	if given != nil && mdp.CheckRows(path, given, stage.Actions) == nil && given.Tidy(progress) {
-		t := &Table{*given}
-		t.rows.Offsets = slices.Clip(t.rows.Offsets)
-		return t, nil
-	}
 	return NewTable(path, given, stage.Actions, progress)
 }
 
 // NewTable checks the layout and the columns of what the user gave at path, which may be nil.
+// Rows that need no tidying are not copied, so they must not change.
 func NewTable(path string, given *Rows, actions int, progress *mdp.Progress) (*Table, error) {
 	if given == nil {
 		return nil, nil
 	}
 	if err := mdp.CheckRows(path, given, actions); err != nil {
 		return nil, err
+	}
+	if given.Tidy(progress) {
+		t := &Table{*given}
+		t.rows.Offsets = slices.Clip(t.rows.Offsets)
+		return t, nil
 	}
 	for k, s := range given.Indices {
 		if s < 0 || int(s) >= given.Columns {
@@ -129,12 +101,8 @@ func NewTable(path string, given *Rows, actions int, progress *mdp.Progress) (*T
 	var row Row
 	for r := range stored.Stored() {
 		columns, values := stored.Row(r)
-		if isTidy(columns, values) {
-			Row{columns, values}.appendTo(&t.rows)
-		} else {
-			row = tidyRow(columns, values, row)
-			row.appendTo(&t.rows)
-		}
+		row = tidyRow(columns, values, row)
+		row.appendTo(&t.rows)
 		progress.Spend(20 + 20*len(values))
 	}
 	return t, nil

@@ -135,11 +135,12 @@ func (t *tally) setErrors(e *Estimate, samples []float64) {
 	if t.paid != nil {
 		rowRisk, e.CostLow, e.CostHigh = risk*(1-costShare), make([]float64, len(samples)), make([]float64, len(samples))
 	}
+	known := &knownRadii{risk: rowRisk}
 	for pair, n := range samples {
 		if !e.isOpen(pair) {
 			continue
 		}
-		t.setRadius(e, pair, n, rowRisk)
+		t.setRadius(e, pair, n, known)
 		switch {
 		case t.paid == nil:
 		case n < 1:
@@ -152,7 +153,7 @@ func (t *tally) setErrors(e *Estimate, samples []float64) {
 	}
 }
 
-func (t *tally) setRadius(e *Estimate, pair int, n, risk float64) {
+func (t *tally) setRadius(e *Estimate, pair int, n float64, known *knownRadii) {
 	counts, tried := t.seen.Row(pair).Probabilities, t.samples[pair]
 	if tried == 0 {
 		counts, tried = []float64{1}, 1
@@ -166,14 +167,14 @@ func (t *tally) setRadius(e *Estimate, pair int, n, risk float64) {
 	case n < 1:
 		e.Radius[pair] = math.Inf(1)
 	case e.Distance == ambiguity.TV:
-		e.Radius[pair] = variationRadius(n, seen, possible, risk)
+		e.Radius[pair] = variationRadius(n, seen, possible, known.risk)
 	default:
 		inverses, spread := 0.0, 1.0
 		for _, count := range counts {
 			share := count / tried
 			inverses, spread = inverses+1/(share*n), spread-share*share
 		}
-		delta, moved := likelihoodRadius(n, seen, possible, inverses, risk*(1-variationShare)), variationRadius(n, seen, possible, risk*variationShare)
+		delta, moved := known.both(n, seen, possible, inverses)
 		// This is about what each ball can add to a mean of values that span 1, and are scattered with a deviation of ⅓.
 		if e.Radius[pair] = delta; 2*seen > possible && moved < min(0.5, math.Sqrt(2*delta*max(0, spread))/3) {
 			if e.Variation == nil {

@@ -35,23 +35,23 @@ func (t *tally) model() (*mdp.Model, error) {
 func (t *tally) rows() mdp.Rows {
 	type source struct{ counts, support, stays int32 }
 	rows, written := mdp.Rows{Columns: t.States, RowOf: make([]int32, len(t.samples))}, map[source]int32{}
-	rows.Reserve(0, 0)
+	rows.Reserve(t.seen.Rows().Stored(), len(t.seen.Rows().Values))
 	for pair, n := range t.samples {
-		s := pair / t.Actions
-		from := source{counts: t.seen.Name(pair), stays: -1}
-		if t.stays[s] {
-			from.stays = int32(s)
-		} else if n == 0 {
-			from.support = t.support.Name(pair)
-		}
-		stored, found := written[from]
-		if t.progress.Spend(30); !found {
-			if stored = int32(rows.Stored()); n == 0 || t.Counts != nil && t.Counts.RowOf != nil {
-				written[from] = stored
+		if t.progress.Spend(30); n == 0 || t.Counts != nil && t.Counts.RowOf != nil {
+			from := source{counts: t.seen.Name(pair), stays: -1}
+			if s := pair / t.Actions; t.stays[s] {
+				from.stays = int32(s)
+			} else if n == 0 {
+				from.support = t.support.Name(pair)
 			}
-			t.addRow(pair, &rows)
+			if stored, found := written[from]; found {
+				rows.RowOf[pair] = stored
+				continue
+			}
+			written[from] = int32(rows.Stored())
 		}
-		rows.RowOf[pair] = stored
+		rows.RowOf[pair] = int32(rows.Stored())
+		t.addRow(pair, &rows)
 	}
 	return rows
 }
@@ -62,10 +62,10 @@ func (t *tally) addRow(pair int, rows *mdp.Rows) {
 		rows.Add(s, 1)
 	case t.samples[pair] > 0:
 		seen := t.seen.Row(pair)
-		rows.Indices, rows.Values = append(rows.Indices, seen.Columns...), append(rows.Values, seen.Probabilities...)
+		rows.AddAll(seen.Columns, seen.Probabilities)
 	case t.support != nil:
 		allowed := t.support.Row(pair).Columns
-		rows.Indices, rows.Values = append(rows.Indices, allowed...), append(rows.Values, slices.Repeat([]float64{1}, len(allowed))...)
+		rows.AddAll(allowed, slices.Repeat([]float64{1}, len(allowed)))
 	default:
 		for next := range t.States {
 			rows.Add(next, 1)

@@ -33,3 +33,19 @@ func variationRadius(n, seen, possible, risk float64) float64 {
 	evidence := math.Log(half/risk) + logChoose(possible, min(seen, half)) + math.Log(n+1)/2
 	return min(1, margin*math.Sqrt((1+1/n)*evidence/(2*n)))
 }
+
+// knownRadii remembers the radii of recent rows. Their logarithms take most of the time, and many rows have the same counts.
+type knownRadii struct {
+	risk  float64
+	slots [256]struct{ n, seen, possible, likelihood, variation float64 }
+}
+
+// both returns a row's two radii, which share the risk.
+func (k *knownRadii) both(n, seen, possible, inverses float64) (likelihood, variation float64) {
+	slot := &k.slots[uint8(int(n)+37*int(seen))]
+	if slot.n != n || slot.seen != seen || slot.possible != possible {
+		slot.n, slot.seen, slot.possible = n, seen, possible
+		slot.likelihood, slot.variation = likelihoodRadius(n, seen, possible, 0, k.risk*(1-variationShare)), variationRadius(n, seen, possible, k.risk*variationShare)
+	}
+	return slot.likelihood + margin*inverses/(24*n), slot.variation
+}

@@ -27,10 +27,7 @@ func Export(p *Matrix, options Options) SharedRows {
 		first := r
 		part = Rows{Offsets: part.Offsets[:0], Indices: part.Indices[:0], Values: part.Values[:0]}
 		for ; r < p.Distinct() && len(part.Values) < entriesPerPart; r++ {
-			columns, probabilities := p.DistinctRow(r)
-			for k, chance := range probabilities {
-				part.Add(int(columns[k]), chance)
-			}
+			part.AddAll(p.DistinctRow(r))
 			part.Offsets = append(part.Offsets, int32(written+len(part.Values)))
 		}
 		rows.Offsets.Put(0, first+1, part.Offsets)

@@ -106,14 +106,8 @@ type builder struct {
 	last  int32
 	// touched keeps the loads that warm the cache from being optimised away.
 	touched uint64
-	sorting []entry
 	// merged is the most entries that a row lost by merging, and divided is 1 once a row has been rescaled.
 	merged, divided int
-}
-
-type entry struct {
-	column int32
-	value  float64
 }
 
 func newBuilder(rows Rows, normalize bool) *builder {

@@ -1,5 +1,7 @@
 package sparse
 
+import "slices"
+
 // Rows is a matrix as it arrives, unchecked.
 //
 // With Offsets it is sparse, in SciPy's layout: stored row r has the entries
@@ -40,6 +42,18 @@ func (r *Rows) Add(column int, value float64) {
 		r.Indices = append(r.Indices, int32(column))
 		r.Values = append(r.Values, value)
 	}
+}
+
+// AddAll is Add for each entry.
+func (r *Rows) AddAll(columns []int32, values []float64) {
+	at := len(r.Values)
+	indices, kept := slices.Grow(r.Indices, len(values))[:at+len(values)], slices.Grow(r.Values, len(values))[:at+len(values)]
+	for k, value := range values {
+		if indices[at], kept[at] = columns[k], value; value != 0 {
+			at++
+		}
+	}
+	r.Indices, r.Values = indices[:at], kept[:at]
 }
 
 // EndRow closes the sparse row being written.

@@ -68,31 +68,42 @@ func (b *builder) dropZeros(s span) span {
 }
 
 func (b *builder) sortAndMerge(s span) span {
-	columns, values := b.indices[s.index:s.index+s.length], b.values[s.value:s.value+s.length]
+	kept, merged := SortAndMerge(b.indices[s.index:s.index+s.length], b.values[s.value:s.value+s.length])
+	s.length, b.merged = int32(kept), max(b.merged, merged)
+	return s
+}
+
+// SortAndMerge orders a row's columns in place, adds up those that repeat, and drops its zeros.
+// It returns how many entries are left, and how many were added to another.
+func SortAndMerge(columns []int32, values []float64) (kept, merged int) {
 	if len(values) <= shortestRun {
 		insertionSort(columns, values)
 	} else if !slices.IsSorted(columns) {
-		b.sorting = b.sorting[:0]
+		sorted := make([]entry, len(values))
 		for k, p := range values {
-			b.sorting = append(b.sorting, entry{columns[k], p})
+			sorted[k] = entry{columns[k], p}
 		}
-		slices.SortFunc(b.sorting, func(x, y entry) int { return cmp.Compare(x.column, y.column) })
-		for k, e := range b.sorting {
+		slices.SortFunc(sorted, func(x, y entry) int { return cmp.Compare(x.column, y.column) })
+		for k, e := range sorted {
 			columns[k], values[k] = e.column, e.value
 		}
 	}
-	kept, merged := 0, 0
-	for k, p := range values {
-		if kept > 0 && columns[kept-1] == columns[k] {
-			values[kept-1] += p
-			merged++
-		} else if p != 0 {
-			columns[kept], values[kept] = columns[k], p
+	for k := 0; k < len(values); k++ {
+		column, sum := columns[k], values[k]
+		for ; k+1 < len(values) && columns[k+1] == column; k++ {
+			sum, merged = sum+values[k+1], merged+1
+		}
+		if sum != 0 {
+			columns[kept], values[kept] = column, sum
 			kept++
 		}
 	}
-	s.length, b.merged = int32(kept), max(b.merged, merged)
-	return s
+	return kept, merged
+}
+
+type entry struct {
+	column int32
+	value  float64
 }
 
 // insertionSort is several times quicker in wasm than a sort that calls back.
