@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mdpbounds/core/internal/vec"
 	"mdpbounds/core/recursion"
 )
@@ -18,8 +20,8 @@ type anchor [2]struct {
 	high, low []float64
 }
 
-// mostAnchors is how many states are tried, where the work allows.
-const mostAnchors = 16
+// mostAnchors states are tried, where the work allows, or until mostIdle in a row have each gained less than leastGain.
+const mostAnchors, mostIdle, leastGain = 16, 3, 0.003
 
 // dropAnchors tries the states where the policy and its rivals are likeliest to meet, and narrows the limits on m by each.
 func (a *Advantages) dropAnchors(own, rivals []int32, work int) {
@@ -42,8 +44,9 @@ func (a *Advantages) dropAnchors(own, rivals []int32, work int) {
 		}
 	}
 	vec.SortBy(states, func(state int32) float64 { return -votes[state] }, a.Progress)
+	widths, idle := slices.Repeat([]float64{math.Inf(1)}, len(rivals)), 0
 	for _, state := range states[:min(mostAnchors, work/each, len(states))] {
-		if votes[state] < 0 {
+		if votes[state] < 0 || idle == mostIdle {
 			return
 		}
 		var z anchor
@@ -55,7 +58,20 @@ func (a *Advantages) dropAnchors(own, rivals []int32, work int) {
 		}
 		a.narrowByAnchor(z, slices.Concat(own, rivals))
 		a.anchors, a.spent = append(a.anchors, z), a.spent+each
+		if idle++; z.narrows(widths, rivals, m.Actions) > leastGain {
+			idle = 0
+		}
 	}
+}
+
+// narrows brings the widths of the limits on the rivals' advantages down to the anchor's, and returns the share of their sum that went.
+func (z anchor) narrows(widths []float64, rivals []int32, actions int) float64 {
+	before := floats.Sum(widths)
+	for k, pair := range rivals {
+		low, high := z.limits(int(pair)/actions, func(visit func(int, float64)) { visit(int(pair), 1) }, 0)
+		widths[k] = min(widths[k], high-low)
+	}
+	return 1 - floats.Sum(widths)/before
 }
 
 // narrowByAnchor is narrow with the middle of the anchor's limits for y, and half their width for h.
