@@ -113,12 +113,13 @@ func (s *search) patience(near bool) float64 {
 }
 
 // tailMass is as much of the target as can be pooled, and still leave room for the present aim.
+// Pooling can leave an error of twice the tail's mass in L1, or √2 times it in Euclidean distance.
 func (s *search) tailMass() float64 {
 	switch {
 	case s.penalty > 0:
 		return 0
 	case s.prover.margin > 0 && s.bestMiss > s.allowedSlack():
-		return s.allowedSlack()
+		return 0.6 * s.allowedSlack()
 	}
 	return 0.4 * s.tolerance
 }
