@@ -77,6 +77,8 @@ func (s *search) run(limit *int) Status {
 		case s.penalty == 0 && s.needsPenalty():
 			if s.prover.distance > farAway {
 				s.begin(nil)
+			} else {
+				s.returnToBest()
 			}
 			s.penalty, s.newton.Damping, failures = vec.MaxAbs(s.gradient), firstDamping/100, 0
 			copy(s.centre, s.g)
@@ -98,7 +100,7 @@ func (s *search) allowedSlack() float64 { return slackPerTolerance * s.tolerance
 // In a close case that shows as a g which runs away.
 func (s *search) needsPenalty() bool {
 	margin := s.prover.margin
-	return margin > s.allowedSlack()/4 || margin > s.allowedSlack()/10 && margin*vec.MaxAbs(s.g) > 1
+	return margin > s.allowedSlack()/4 || margin > s.tolerance/4 && margin*vec.MaxAbs(s.g) > 1
 }
 
 // patience is the rounds of effort to spend at the edge: the more, the less there is to show yet.
