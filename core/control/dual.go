@@ -103,7 +103,7 @@ func (d *dual) logs(t int) []float64 {
 // moveOrigin makes the present policy the reference for later offsets, which changes F
 // only by a constant. A small step then keeps its digits, however large g has grown.
 func (d *dual) moveOrigin() {
-	d.work += 2
+	d.work++
 	table := d.originLogs
 	if table.Data == nil {
 		table = d.newTable()
@@ -124,8 +124,7 @@ func (d *dual) moveOrigin() {
 	}
 	copy(d.origin, d.g)
 	clear(d.offset)
-	d.originLogs = table
-	d.move(d.offset, 0, d.offset)
+	d.originLogs, d.value = table, 0
 }
 
 // curve sets dst to H x, where H is minus the Hessian: how fast ρ_T falls as g moves along x.
