@@ -2,7 +2,7 @@
 import * as api from "mdp-bounds";
 import { denseForms, exported, forms } from "./forms.mjs";
 import { timeBest } from "./measure.mjs";
-import { lawOf, line, perturb, randomSparse, tabulate } from "./models.mjs";
+import { intervalsAround, lawOf, line, perturb, randomSparse, tabulate } from "./models.mjs";
 
 /** Each is [actions, successors, how near they are]. */
 export const shapes = { scattered: [4, 4], banded: [4, 4, 8], deterministic: [16, 1], wide: [2, 16] };
@@ -47,6 +47,20 @@ const withIpm =
     { model: await model(), errors: { cost: 0.01, transitions: 0.02, ipm } },
   ];
 
+const withIntervals =
+  (options, sameStates) =>
+  ({ plain }) => [
+    api.computeBounds,
+    null,
+    { model: plain, errors: { intervals: intervalsAround(plain, 0.05), sameStates } },
+    options?.(plain),
+  ];
+
+const counted = ({ transitions, ...rest }) => ({
+  ...rest,
+  counts: { ...transitions, data: transitions.data.map((p) => Math.ceil(100 * p)) },
+});
+
 /**
  * Each returns a function and its arguments. `model()` and `estimate()` are in the form being
  * surveyed, and `plain` is the first in sparse rows.
@@ -84,6 +98,7 @@ const modelCalls = {
   steer: async ({ model, plain }) => [api.steer, await model(), reachable(plain), { maxIterations: 20 }],
 };
 
+const lectureBounds = ["signed", "absolute", "supNorm"];
 const endless = ({ horizon: _, ...model }) => ({ ...model, discount: 0.99 });
 const result = ({ plain }) => api.computeBounds(plain, quarters(plain.states));
 
@@ -103,6 +118,24 @@ const otherCalls = {
     { model: await estimate() },
     { ipm: "wasserstein" },
   ],
+  "computeBounds, errors measured, all but paired": async ({ plain, estimate }) => [
+    api.computeBounds,
+    plain,
+    { model: await estimate() },
+    { ipm: "wasserstein", bounds: [...lectureBounds, "ipm", "ipmSupNorm", "robust"] },
+  ],
+  "computeBounds, map, all but robust": ({ plain }) => [
+    api.computeBounds,
+    plain,
+    quarters(plain.states),
+    { bounds: lectureBounds },
+  ],
+  "computeBounds, kl": withIpm("kl"),
+  "computeBounds, intervals": withIntervals(),
+  "computeBounds, paired": withIntervals(undefined, true),
+  "computeBounds, minimax": withIntervals(() => ({ policy: "minimax" })),
+  "computeBounds, baseline": withIntervals(({ states }) => ({ baseline: firstActions(states) })),
+  "computeBounds, witness": withIntervals(() => ({ witness: true })),
   "computeBounds, details": async ({ plain, estimate }) => [
     api.computeBounds,
     plain,
@@ -116,10 +149,9 @@ const otherCalls = {
   ],
   "solve, no horizon": ({ plain }) => [api.solve, endless(plain)],
   "evaluate, no horizon": ({ plain }) => [api.evaluate, endless(plain), evenPolicy(plain)],
-  "learn, counts": ({ plain: { transitions, ...rest } }) => [
-    api.learn,
-    { ...rest, counts: { ...transitions, data: transitions.data.map((p) => Math.ceil(100 * p)) } },
-  ],
+  "learn, counts": ({ plain }) => [api.learn, counted(plain)],
+  planSamples: ({ plain }) => [api.planSamples, counted(plain), { samples: 10_000 }],
+  compress: ({ plain }) => [api.compress, { ...plain, positions: line(plain.states) }, { maxBoxes: 20, maxGap: 0 }],
   "learn, samples": ({ plain: { transitions, ...rest } }) => {
     const samples = new Int32Array(3 * transitions.indices.length);
     for (let k = 0, pair = 0; k < transitions.indices.length; k++) {

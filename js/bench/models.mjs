@@ -82,6 +82,12 @@ export function perturb(seed, model) {
   };
 }
 
+/** Limits on each probability, a share of it to either side. */
+export function intervalsAround({ transitions }, share) {
+  const scaled = (factor) => ({ ...transitions, data: transitions.data.map((p) => factor * p) });
+  return { low: scaled(1 - share), high: scaled(1 + share) };
+}
+
 /** The published inventory model, with a row of its own for every pair. */
 export function inventory(q, holding, size = 500) {
   const chances = [(1 - q) ** 10];

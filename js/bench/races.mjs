@@ -1,7 +1,7 @@
 // The calls that are timed beside a peer, in Node and browsers alike.
 import { bridge, computeBounds, load, solve } from "mdp-bounds";
 import { timeCalls } from "./measure.mjs";
-import { bumps, inventory, line, maze, perturb, randomDense, randomSparse } from "./models.mjs";
+import { bumps, intervalsAround, inventory, line, maze, perturb, randomDense, randomSparse } from "./models.mjs";
 
 const tolerance = 1e-9;
 
@@ -39,8 +39,7 @@ const minimaxRace = (model, errors, set) => ({
 });
 
 function intervalRace(model, share) {
-  const scaled = (factor) => ({ ...model.transitions, data: model.transitions.data.map((p) => factor * p) });
-  const [low, high] = [scaled(1 - share), scaled(1 + share)];
+  const { low, high } = intervalsAround(model, share);
   return minimaxRace(model, { intervals: { low, high } }, { low: low.data, high: high.data });
 }
 

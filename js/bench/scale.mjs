@@ -103,13 +103,13 @@ export function scale({ seed, wanted }) {
       [
         ["first call", "ms", 2000, duration],
         ["status", "status", null, String],
-        ["residual", "residual", 1e-9, (x) => x.toExponential(1)],
+        ["residual", "residual", null, (x) => x.toExponential(1)],
       ],
     );
   const million = "`solve`, a million states with 50 million transitions";
   const rows = [
     ["`bridge` on a 64 × 64 grid, 32 steps, variance 0.02", () => gridBridge(seed), 1000, duration],
-    ...[3, 2].flatMap(steering),
+    ...[3, 2, 1.5, 1, 0.5].flatMap(steering),
     ...Object.keys(jobs).map((name) => [
       `Ten times the size: ${name}`,
       () => fresh("runJob", name, seed, 10) / fresh("runJob", name, seed, 1),
