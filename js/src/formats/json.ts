@@ -36,19 +36,15 @@ const mostLevels = 64;
 
 /** `JSON.parse` cannot be stopped, and on tens of millions of lists it takes minutes. So they are counted first. */
 function checkNesting(source: string) {
-  const [quote, backslash, colon, openList, closeList, openObject, closeObject] = Array.from('"\\:[]{}', (sign) =>
-    sign.charCodeAt(0),
-  );
+  const signs = /["\\:[\]{}]/g;
   let [count, level, inString] = [0, 0, false];
-  for (let at = 0; at < source.length && count <= limits.lists && level <= mostLevels; at++) {
-    const code = source.charCodeAt(at);
-    // Digits, commas and points are most of a model.
-    if (code > 34 && code < 58) continue;
-    if (code === quote) inString = !inString;
-    else if (inString) at += Number(code === backslash);
-    else if (code === colon) count++;
-    else if (code === closeList || code === closeObject) level--;
-    else if (code === openList || code === openObject) {
+  while (count <= limits.lists && level <= mostLevels && signs.test(source)) {
+    const sign = source[signs.lastIndex - 1];
+    if (sign === '"') inString = !inString;
+    else if (inString) signs.lastIndex += Number(sign === "\\");
+    else if (sign === ":") count++;
+    else if (sign === "]" || sign === "}") level--;
+    else if (sign !== "\\") {
       level++;
       count++;
     }
