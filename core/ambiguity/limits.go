@@ -22,7 +22,7 @@ func NewIntervals(stage *mdp.Stage, low, high Rows, exact []bool, progress *mdp.
 	if set.highs, err = tableOf("intervals.high", &high, stage, progress); err != nil {
 		return nil, err
 	}
-	set.ranges = make([]vec.TwoRanges, 0, (len(set.highs.rows.Values)+set.highs.rows.Stored())/2)
+	set.ranges = make([]vec.TwoRanges, 0, (set.highs.Entries()+set.highs.rows.Stored())/2)
 	set.rounding = max(set.rounding, float64(set.highs.longest()+8)*epsilon)
 	made := map[[3]int32]int{}
 	for pair := range set.boxes {

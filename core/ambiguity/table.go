@@ -111,6 +111,14 @@ func NewTable(path string, given *Rows, actions int, progress *mdp.Progress) (*T
 // Rows returns the whole table.
 func (t *Table) Rows() *Rows { return &t.rows }
 
+// Entries returns how many are stored.
+func (t *Table) Entries() int {
+	if t == nil {
+		return 0
+	}
+	return len(t.rows.Values)
+}
+
 // Row returns a pair's row.
 func (t *Table) Row(pair int) Row {
 	if t == nil {

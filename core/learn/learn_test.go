@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"mdpbounds/core/bounds"
 	"mdpbounds/core/mdp"
 )
 
@@ -200,5 +201,16 @@ func TestMeanErrorFollowsTheVariance(t *testing.T) {
 	_, wild := payoffs{n, 0, n, -1, 1}.meanError(-1, 1, risk)
 	if steady > 11/n || quiet > 0.08/math.Sqrt(n) || wild > 6/math.Sqrt(n) || wild < 4/math.Sqrt(n) {
 		t.Errorf("the errors are %v, %v and %v", steady, quiet, wild)
+	}
+}
+
+func TestWithoutDataOnlyTheRangeIsKnown(t *testing.T) {
+	var steps Steps
+	steps.add(0, 0, 1, 0.5)
+	steps.add(1, 1, 0, 0.25)
+	got, err := WithoutData(system{states: 2, actions: 2}.data(steps), bounds.Options{})
+	// Rewards from 0 to 1, at discount 0.9, are worth from 0 to 10.
+	if err != nil || max(math.Abs(got.Bound-10), math.Abs(got.Low), math.Abs(got.High-10)) > 1e-6 {
+		t.Errorf("%+v, %v", got, err)
 	}
 }

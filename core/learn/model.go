@@ -35,7 +35,7 @@ func (t *tally) model() (*mdp.Model, error) {
 func (t *tally) rows() mdp.Rows {
 	type source struct{ counts, support, stays int32 }
 	rows, written := mdp.Rows{Columns: t.States, RowOf: make([]int32, len(t.samples))}, map[source]int32{}
-	rows.Reserve(t.seen.Rows().Stored(), len(t.seen.Rows().Values))
+	rows.Reserve(len(t.samples), t.seen.Entries())
 	for pair, n := range t.samples {
 		if t.progress.Spend(30); n == 0 || t.Counts != nil && t.Counts.RowOf != nil {
 			from := source{counts: t.seen.Name(pair), stays: -1}
