@@ -74,8 +74,8 @@ func (b *Bellman) minimize(stage *mdp.Stage, next []float64, doubt float64) {
 	d, states := b.dynamics, len(next)
 	rounding := 2 * stage.Rounding() * (stage.LargestCost() + vec.MaxAbs(next))
 	reach := stage.P
-	if b.restless {
-		reach = nil // Its few steps would not repay the search.
+	if b.restless || b.EveryRow {
+		reach = nil // Too few products would be spared to repay the search.
 	}
 	known := b.runnersUp.Move(stage, next, d.discount, rounding, reach, d.progress)
 	// Value is about to change.

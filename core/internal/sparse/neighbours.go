@@ -34,6 +34,11 @@ func (m *Matrix) Neighbours(progress *progress.Progress) *Neighbours {
 	for block := range count {
 		for row := block * size; row < min(rows, (block+1)*size); row++ {
 			_, columns, length := RowAt(m, int64(row))
+			// Most rows lie within three blocks that have been found.
+			first, last := Index(columns, 0)/neighbourBlock, Index(columns, length-1)/neighbourBlock
+			if found := int32(block + 1); last-first <= 2 && latest[first] == found && latest[(first+last)>>1] == found && latest[last] == found {
+				continue
+			}
 			for k := range length {
 				if next := Index(columns, k) / neighbourBlock; latest[next] != int32(block+1) {
 					latest[next], n.blocks = int32(block+1), append(n.blocks, int32(next))
