@@ -90,7 +90,7 @@ func (p *problem) residual(plan *recursion.Plan, side recursion.Side) recursion.
 // costError returns ε⁺ or ε⁻ of the mean costs, with room for the rounding of a sum.
 func (p *problem) costError(side recursion.Side) recursion.Table {
 	return p.errorTable(func(stage *uncertainty.Stage) []float64 {
-		epsilon := stage.MeanCost.On(float64(side)).Expanded(len(stage.Model.Cost))
+		epsilon := stage.Table(stage.MeanCost.On(float64(side)))
 		vec.Outward(epsilon, nil, float64(side)*0x1p-50)
 		return epsilon
 	})
@@ -98,11 +98,9 @@ func (p *problem) costError(side recursion.Side) recursion.Table {
 
 // distance returns δ.
 func (p *problem) distance() recursion.Table {
-	return p.errorTable(func(stage *uncertainty.Stage) []float64 { return stage.Delta.Expanded(len(stage.Model.Cost)) })
+	return p.errorTable(func(stage *uncertainty.Stage) []float64 { return stage.Table(stage.Delta) })
 }
 
 func (p *problem) errorTable(of func(*uncertainty.Stage) []float64) recursion.Table {
-	return recursion.Given(p.Schedule, func() *uncertainty.Stage { return p.errors.At(p.Stage) }, func(stage *uncertainty.Stage) []float64 {
-		return stage.MarkForbidden(of(stage))
-	})
+	return recursion.Given(p.Schedule, func() *uncertainty.Stage { return p.errors.At(p.Stage) }, of)
 }

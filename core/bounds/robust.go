@@ -62,7 +62,7 @@ func (p *problem) findExtremes() *extremes {
 }
 
 func (p *problem) noCost() recursion.Cost {
-	return recursion.Cost{Step: p.Zeros(), Terminal: make([]float64, p.Approximate.States)}
+	return recursion.Cost{Step: p.Constant(0), Terminal: make([]float64, p.Approximate.States)}
 }
 
 // rivals returns the candidates other than the action that the policy is sure to take, and any that cannot differ from that.

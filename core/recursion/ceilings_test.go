@@ -49,7 +49,7 @@ func TestCarriedCeilingsStayAboveEveryRise(t *testing.T) {
 		s, set := NewSchedule(m, mdp.Options{}), &countingSet{Set: intervals}
 		nature := &Nature{Set: func() ambiguity.Set { return set }, ChargesSteps: func() bool { return false }}
 		v := s.NewValues(m.Terminal)
-		q := s.Dynamics(m.Stages, 0).WithCost(Cost{Step: s.Zeros(), Terminal: m.Terminal}).Against(nature).Q(v, side)
+		q := s.Dynamics(m.Stages, 0).WithCost(Cost{Step: s.Constant(0), Terminal: m.Terminal}).Against(nature).Q(v, side)
 		for step := range steps {
 			// The values settle, but for a constant that grows.
 			for state := range v.Now {

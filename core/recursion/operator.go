@@ -1,8 +1,6 @@
 package recursion
 
 import (
-	"slices"
-
 	"mdpbounds/core/ambiguity"
 	"mdpbounds/core/internal/vec"
 )
@@ -248,7 +246,10 @@ func (r *recursion) apply(dst []float64) {
 func (r *recursion) freeze() {
 	for _, table := range []*Table{&r.cost.Step, &r.among, &r.ceiling} {
 		if *table != nil {
-			*table = r.schedule.Whole(slices.Clone((*table)(0, len(r.v.Now))))
+			// Taken by blocks, the tables that it is made from stay small.
+			whole := make([]float64, 0, len(r.v.Now)*r.schedule.model.Actions)
+			r.schedule.blocks(len(r.v.Now), func(from, to int) { whole = append(whole, (*table)(from, to)...) })
+			*table = r.schedule.Whole(whole)
 		}
 	}
 }

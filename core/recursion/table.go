@@ -32,15 +32,18 @@ func (s *Schedule) Whole(entries []float64) Table {
 	return func(from, to int) []float64 { return entries[from*s.model.Actions : to*s.model.Actions] }
 }
 
-// Given returns a table that make gives whole. It is asked again only at a stage whose key differs.
+// Given returns a table that build gives whole, or as one entry for every pair. It is asked again only at a stage whose key differs.
 func Given[Key comparable](s *Schedule, key func() Key, build func(Key) []float64) Table {
-	var entries []float64
+	var table Table
 	var last Key
 	return func(from, to int) []float64 {
-		if now := key(); entries == nil || now != last {
-			entries, last = build(now), now
+		if now := key(); table == nil || now != last {
+			entries := build(now)
+			if table, last = s.Whole(entries), now; len(entries) == 1 {
+				table = s.Constant(entries[0])
+			}
 		}
-		return entries[from*s.model.Actions : to*s.model.Actions]
+		return table(from, to)
 	}
 }
 
@@ -91,14 +94,14 @@ func (s *Schedule) Largest(states int, table Table) func() float64 {
 	return func() float64 { return largest }
 }
 
-// Zeros returns the table of no cost.
-func (s *Schedule) Zeros() Table {
-	var zeros []float64
+// Constant returns the table whose entries are all the same.
+func (s *Schedule) Constant(entry float64) Table {
+	var entries []float64
 	return func(from, to int) []float64 {
-		if count := (to - from) * s.model.Actions; count > len(zeros) {
-			zeros = make([]float64, count)
+		if count := (to - from) * s.model.Actions; count > len(entries) {
+			entries = slices.Repeat([]float64{entry}, count)
 		}
-		return zeros[:(to-from)*s.model.Actions]
+		return entries[:(to-from)*s.model.Actions]
 	}
 }
 

@@ -23,7 +23,7 @@ type Regrets struct {
 
 // New follows the regrets against a model's optimum. Costs and futures are compared apart, so that neither hides the other.
 func New(schedule *recursion.Schedule, m *mdp.Model, optimum *recursion.Plan, policy *recursion.Policy) *Regrets {
-	r, future := &Regrets{schedule, m, policy, make([]float64, m.States)}, optimum.Q(schedule.Zeros())
+	r, future := &Regrets{schedule, m, policy, make([]float64, m.States)}, optimum.Q(schedule.Constant(0))
 	excess := make([]float64, m.Actions)
 	r.EachBlock(m.States, func(from, to int) {
 		costs, futures := m.Stage(r.Stage).Cost, future(from, to)

@@ -17,11 +17,18 @@ func (s *Stage) Extreme(side float64) []float64 {
 			cost[pair] += 2 * side * s.Model.CostError[pair]
 		}
 	}
-	return s.MarkForbidden(cost)
+	return s.markForbidden(cost)
 }
 
-// MarkForbidden puts NaN at the forbidden pairs of a table, and returns it.
-func (s *Stage) MarkForbidden(table []float64) []float64 {
+// Table returns a copy of some errors with NaN at the forbidden pairs, or one number if that serves every pair.
+func (s *Stage) Table(errors Broadcast) []float64 {
+	if len(errors) <= 1 && !s.Model.Restricted() {
+		return errors.Expanded(1)
+	}
+	return s.markForbidden(errors.Expanded(len(s.Model.Cost)))
+}
+
+func (s *Stage) markForbidden(table []float64) []float64 {
 	for pair := 0; s.Model.Restricted() && pair < len(table); pair++ {
 		if !s.Model.Allows(pair) {
 			table[pair] = math.NaN()

@@ -151,7 +151,7 @@ const otherCalls = {
   "evaluate, no horizon": ({ plain }) => [api.evaluate, endless(plain), evenPolicy(plain)],
   "learn, counts": ({ plain }) => [api.learn, counted(plain)],
   planSamples: ({ plain }) => [api.planSamples, counted(plain), { samples: 10_000 }],
-  compress: ({ plain }) => [api.compress, { ...plain, positions: line(plain.states) }, { maxBoxes: 20, maxGap: 0 }],
+  compress: ({ plain }) => [api.compress, { ...plain, positions: line(plain.states) }, { maxBoxes: 20 }],
   "learn, samples": ({ plain: { transitions, ...rest } }) => {
     const samples = new Int32Array(3 * transitions.indices.length);
     for (let k = 0, pair = 0; k < transitions.indices.length; k++) {
