@@ -1,5 +1,5 @@
 title: MDP bounds
-version: 0.2.0
+version: 0.2.1
 quarto-required: ">=1.4.0"
 contributes:
   shortcodes:
