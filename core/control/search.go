@@ -97,10 +97,10 @@ func (s *search) run(limit *int) Status {
 func (s *search) allowedSlack() float64 { return slackPerTolerance * s.tolerance }
 
 // needsPenalty says whether the target is too far out of reach for the ascent itself to end within the slack.
-// In a close case that shows as a g which runs away.
+// In a close case that shows as a g which runs away, as it does on zeros that cannot be kept off.
 func (s *search) needsPenalty() bool {
 	margin := s.prover.margin
-	return margin > s.allowedSlack()/4 || margin > s.tolerance/4 && margin*vec.MaxAbs(s.g) > 1
+	return margin > s.allowedSlack()/4 || margin > s.tolerance/4 && margin*vec.MaxAbs(s.g) > 1 || s.prover.zeros && s.nearEdge()
 }
 
 // patience is the rounds of effort to spend at the edge: the more, the less there is to show yet.
