@@ -111,7 +111,7 @@ func (s *search) patience(near bool) float64 {
 	case near || proved && s.penalty == 0:
 		return 2
 	}
-	return 4
+	return 12
 }
 
 // tailMass is as much of the target as can be pooled, and still leave room for the present aim.
