@@ -16,12 +16,7 @@ var ipmSupNorm = theorem{
 	name: "ipmSupNorm", byDefault: (*problem).hasErrors,
 	obstacle: func(p *problem) string { return cmp.Or(p.needsEnd(), p.needsDistances()) },
 	prove: func(p *problem) proof {
-		largest := func(table recursion.Table) func() float64 {
-			if table == nil {
-				return func() float64 { return 0 }
-			}
-			return p.Largest(p.Approximate.States, table)
-		}
+		largest := func(table recursion.Table) func() float64 { return p.Largest(p.Approximate.States, table) }
 		low, high, delta := largest(p.costError(recursion.Below)), largest(p.costError(recursion.Above)), largest(p.distance())
 		terminal := max(vec.MaxAbs(p.errors.Terminal.Low), vec.MaxAbs(p.errors.Terminal.High))
 		return p.symmetric(func(plan *recursion.Plan) *recursion.Values {

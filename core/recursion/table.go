@@ -82,8 +82,11 @@ func (s *Schedule) Minus(x, y Table) Table {
 	return s.Table(func(dst []float64, from, to int) { vec.Subtract(dst, x(from, to), y(from, to)) })
 }
 
-// Largest returns the largest size of a table's entries, once the steps added so far have run.
+// Largest returns the largest size of a table's entries, once the steps added so far have run. That of a nil one is 0.
 func (s *Schedule) Largest(states int, table Table) func() float64 {
+	if table == nil {
+		return func() float64 { return 0 }
+	}
 	largest := 0.0
 	s.EachBlock(states, func(from, to int) {
 		if from == 0 {
