@@ -40,7 +40,8 @@ type gaussSeidel struct {
 func (x *policySearch) slowDown(v []float64, cold bool) {
 	slow := &gaussSeidel{Solver: linsolve.NewSolver(len(v), x.progress), pairs: make([]int32, len(v))}
 	x.slow, slow.Base, x.follower, x.restless = slow, x.base, nil, true
-	x.dynamics.means = slow.Scratch(x.stage.P.Distinct()) // A large model has no room for both.
+	// A large model has no room for the products, the search and the solver's vectors at once.
+	x.dynamics.means, x.future = nil, sparse.Product{}
 	if x.stage.Actions > 1 {
 		slow.work = 2 * unsharedEntries(x.stage.P, x.progress)
 	}
@@ -58,6 +59,7 @@ func (x *policySearch) slowDown(v []float64, cold bool) {
 		clear(v)
 		x.sweep(v, slices.Repeat([]float64{1}, len(v)), math.Inf(1))
 	}
+	x.dynamics.means = slow.Scratch(x.stage.P.Distinct())
 	copy(x.evaluated, x.Policy)
 	x.evaluate(x.Policy, v, roughReduction)
 }
