@@ -36,18 +36,17 @@ export function against({ seed, shape, repeats, wanted }) {
     `This build over the one in ${other}, in processor time, which other work on the machine disturbs least. The two take turns, in fresh processes, and the least time counts. A warm call may be at most ${mostSlowdown} times as slow.`,
     ["Row", "Warm", "The other's", "Ratio", "Met", "Ratio in the first four calls"],
   );
-  const builds = [fileURLToPath(new URL("../..", import.meta.url)), other];
+  const ours = fileURLToPath(new URL("../..", import.meta.url));
   for (const [number, { name }] of rows(seed, shape).entries()) {
     if (!wanted(name)) continue;
-    const runs = Array.from({ length: repeats }, () =>
-      builds.map((build) => inFreshProcess(import.meta.url, "timeRow", [seed, shape, number], { build })),
-    );
-    const [ours, theirs] = runs[0];
-    if (ours.refusal) throw new Error(`${name}: ${ours.refusal}`);
+    const time = (build) => inFreshProcess(import.meta.url, "timeRow", [seed, shape, number], { build });
+    const theirs = time(other);
     if (theirs.refusal) {
-      printRow([name, duration(ours.warm), "refused", "", "", ""]);
+      printRow([name, "", "refused", "", "", ""]);
       continue;
     }
+    const runs = Array.from({ length: repeats }, (_, k) => [time(ours), k > 0 ? time(other) : theirs]);
+    if (runs[0][0].refusal) throw new Error(`${name}: ${runs[0][0].refusal}`);
     const least = (key, side) => Math.min(...runs.map((pair) => pair[side][key]));
     const ratio = (key) => least(key, 0) / least(key, 1);
     const warm = [duration(least("warm", 0)), duration(least("warm", 1)), figure(ratio("warm"))];
