@@ -25,7 +25,7 @@ func TieTolerance(best, unit float64) float64 {
 //
 // Policy(s) is the lowest-numbered action that ties with the best.
 //
-// Only the states that RunnersUp finds contested have all their rows multiplied. The results have the same bits either way.
+// Only the states that runnersUp finds contested have all their rows multiplied. The results have the same bits either way.
 type Bellman struct {
 	Value  []float64
 	Policy []int32
@@ -35,7 +35,7 @@ type Bellman struct {
 	EveryRow bool
 
 	stage     *mdp.Stage
-	runnersUp RunnersUp
+	runnersUp runnersUp
 	// active lists the states whose every action was weighed in the last step, and future is D next at their pairs.
 	active []int32
 	future sparse.Product
@@ -72,12 +72,7 @@ func (b *Bellman) Step(stage *mdp.Stage, next []float64) {
 // of each state in which another might come within doubt of the best.
 func (b *Bellman) minimize(stage *mdp.Stage, next []float64, doubt float64) {
 	d, states := b.dynamics, len(next)
-	rounding := 2 * stage.Rounding() * (stage.LargestCost() + vec.MaxAbs(next))
-	reach := stage.P
-	if b.restless || b.EveryRow {
-		reach = nil // Too few products would be spared to repay the search.
-	}
-	known := b.runnersUp.Move(stage, next, d.discount, rounding, reach, d.progress)
+	known := b.runnersUp.move(stage, next, d.discount, !b.restless && !b.EveryRow, d.progress)
 	// Value is about to change.
 	b.stage, next = stage, b.runnersUp.previous
 	// A full product is less work while most states stay contested, or where rows are shared.
@@ -97,7 +92,7 @@ func (b *Bellman) minimize(stage *mdp.Stage, next []float64, doubt float64) {
 		b.policyOperator().Apply(stage, next, b.Policy)
 		vec.Add(b.Value, b.follower.Cost, b.follower.Future)
 	}
-	switch b.active = b.runnersUp.Contested(b.active, b.Value, doubt); {
+	switch b.active = b.runnersUp.contested(b.active, b.Value, doubt); {
 	case all || len(b.active) == 0:
 	case worthAll():
 		b.future = d.Apply(stage.P, next)
@@ -107,12 +102,12 @@ func (b *Bellman) minimize(stage *mdp.Stage, next []float64, doubt float64) {
 		b.future = d.applyIn(stage.P, next, rows)
 	}
 	d.progress.Blocks(len(b.active), 2*len(b.active)*stage.Actions, func(from, to int) {
-		b.future.Minimize(b.Value, b.runnersUp.Floor, b.Policy, stage.Cost, b.active[from:to])
+		b.future.Minimize(b.Value, b.runnersUp.floor, b.Policy, stage.Cost, b.active[from:to])
 	})
 }
 
 // gap returns how far a state's best action is known to beat every other.
-func (b *Bellman) gap(s int32) float64 { return b.runnersUp.Floor[s] - b.Value[s] }
+func (b *Bellman) gap(s int32) float64 { return b.runnersUp.floor[s] - b.Value[s] }
 
 func (b *Bellman) policyOperator() *PolicyOperator {
 	if b.follower == nil {
@@ -135,7 +130,7 @@ func (b *Bellman) breakTies(doubt float64) {
 			for limit := best + TieTolerance(best, b.unit); b.q(s, action) > limit; {
 				action++
 			}
-			b.Policy[s], b.Surplus[s], b.runnersUp.Floor[s] = action, b.q(s, action)-best, math.Inf(-1)
+			b.Policy[s], b.Surplus[s], b.runnersUp.floor[s] = action, b.q(s, action)-best, math.Inf(-1)
 		}
 	})
 }

@@ -121,7 +121,7 @@ func (x *policySearch) evaluate(policy []int32, v []float64, reduction float64) 
 // sweep goes from the best state to the worst, against the flow of a good policy. It returns how many changed action.
 func (x *policySearch) sweep(v, unreached []float64, sure float64) (changes int) {
 	order := x.slow.Ranked
-	sweep := sparse.Sweep{P: x.stage.P, Cost: x.stage.Cost, Discount: x.precision.Discount, Policy: x.Policy, Value: v, Unreached: unreached, RunnerUp: x.runnersUp.Floor, Sure: sure}
+	sweep := sparse.Sweep{P: x.stage.P, Cost: x.stage.Cost, Discount: x.precision.Discount, Policy: x.Policy, Value: v, Unreached: unreached, RunnerUp: x.runnersUp.floor, Sure: sure}
 	x.progress.Blocks(len(order), x.slow.work, func(from, to int) { changes += sweep.Update(order[len(order)-to : len(order)-from]) })
 	return changes
 }
