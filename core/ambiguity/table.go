@@ -156,25 +156,18 @@ func (t *Table) Name(pair int) int32 {
 	return int32(t.rows.StoredRow(pair))
 }
 
-// checkShares refuses an entry that is negative or not finite.
-func (t *Table) checkShares(path string, pair, actions int, remedy string) error {
-	row := t.Row(pair)
-	for k, x := range row.Probabilities {
-		if !isShare(x) {
-			return mdp.Invalid(mdp.At(path, pair/actions, pair%actions, int(row.Columns[k])), "is %v. %s", x, remedy)
-		}
-	}
-	return nil
-}
-
 // CheckSupport refuses an entry that does not say whether a step can happen.
 func (t *Table) CheckSupport(actions int) error {
 	if !slices.ContainsFunc(t.rows.Values, func(x float64) bool { return !isShare(x) }) {
 		return nil
 	}
 	for pair := range t.rows.Count() {
-		if err := t.checkShares("support", pair, actions, "Give 1 for a step that can happen, and 0 for one that cannot."); err != nil {
-			return err
+		row := t.Row(pair)
+		for k, x := range row.Probabilities {
+			if !isShare(x) {
+				return mdp.Invalid(mdp.At("support", pair/actions, pair%actions, int(row.Columns[k])),
+					"is %v. Give 1 for a step that can happen, and 0 for one that cannot.", x)
+			}
 		}
 	}
 	return nil

@@ -133,7 +133,7 @@ func TestACoinIsCoveredAtAllTimes(t *testing.T) {
 			if k == 0 || k == n {
 				seen, inverses = 1, 1/n
 			}
-			return term(k/n, heads)+term(1-k/n, 1-heads) > likelihoodRadius(n, seen, 2, inverses, risk)
+			return term(k/n, heads)+term(1-k/n, 1-heads) > likelihoodRadius(sharedLikelihoodRadius(n, seen, 2, risk), n, inverses)
 		},
 		"mean": func(n, k, heads float64) bool {
 			below, above := payoffs{n, k / n, k * (1 - k/n), math.Floor(k / n), math.Ceil(k / n)}.meanError(0, 1, risk)
@@ -174,7 +174,7 @@ func TestLikelihoodRadiusIsJustAboveItsFormula(t *testing.T) {
 		for _, count := range counts {
 			want += count*math.Log(count/n) - logGamma(count+0.5) + logGamma(0.5)
 		}
-		if got := n * likelihoodRadius(n, k, possible, inverses, risk); got < want || got > want+0.05 {
+		if got := n * likelihoodRadius(sharedLikelihoodRadius(n, k, possible, risk), n, inverses); got < want || got > want+0.05 {
 			t.Errorf("%v: n·δ is %v, not %v", counts, got, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"mdpbounds/core/internal/progress"
+	"mdpbounds/core/internal/vec"
 )
 
 // Distinct rows are numbered class by class, so that a product picks its loop once for many rows. That is
@@ -80,12 +81,7 @@ func (m *Matrix) sortByClass() {
 }
 
 // counting is 0, 1, 2, …: the rows of any block, counted from its first.
-var counting = func() (list [stretch]int32) {
-	for r := range list {
-		list[r] = int32(r)
-	}
-	return list
-}()
+var counting = vec.Counting(stretch)
 
 // blockWork handles the distinct rows first + rows[k], which are all of one class.
 type blockWork func(class, first int, rows []int32)
