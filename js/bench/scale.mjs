@@ -103,7 +103,8 @@ export function scale({ seed, wanted }) {
       [
         ["first call", "ms", 2000, duration],
         ["status", "status", null, String],
-        ["residual", "residual", null, (x) => x.toExponential(1)],
+        // A narrower bell cannot be reached, so its residual has no target.
+        ["residual", "residual", deviation >= 2 ? 1e-9 : null, (x) => x.toExponential(1)],
       ],
     );
   const million = "`solve`, a million states with 50 million transitions";
